@@ -1,0 +1,19 @@
+"""Which formula gives the error of which rule under which distributions.
+
+Each module here has a function ``formulas(rule, problem)``. It receives the adapted rule, and
+yields nothing unless every condition of a formula holds.
+"""
+
+from collections.abc import Iterator
+from importlib import import_module
+
+from grpcls.core.protocols import Problem, Rule
+from grpcls.formulas.formula import Formula
+
+FAMILIES = ("ranks", "normal")
+
+
+def formulas_for(rule: Rule, problem: Problem) -> Iterator[Formula]:
+    """Yield every formula that applies to ``rule`` in ``problem``."""
+    for family in FAMILIES:
+        yield from import_module(f"{__name__}.{family}").formulas(rule, problem)

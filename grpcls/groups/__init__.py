@@ -1,0 +1,1 @@
+"""Real, ragged data: training, deciding, calibrating, evaluating and saving models."""

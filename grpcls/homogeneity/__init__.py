@@ -1,0 +1,1 @@
+"""Tests of whether a group is one class, and ways to split one that is not."""

@@ -1,0 +1,1 @@
+"""Results as terminal tables, CSV, JSON, Markdown, LaTeX, figures and HTML."""

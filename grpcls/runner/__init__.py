@@ -1,0 +1,1 @@
+"""Specs, seeds, executors and the ledger of finished chunks."""

@@ -1,0 +1,1 @@
+"""Closed forms and quadratures, as functions of plain numbers."""
