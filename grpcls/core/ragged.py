@@ -25,7 +25,7 @@ class Groups:
     @property
     def starts(self) -> Array:
         """The index of each group's first row."""
-        return np.cumsum(self.sizes) - self.sizes
+        return np.asarray(np.cumsum(self.sizes) - self.sizes)
 
     @property
     def owners(self) -> Array:
@@ -44,7 +44,7 @@ class Groups:
         return type(self)(self.rows[mask], np.bincount(self.owners[mask], minlength=len(self)))
 
     def stacks(self) -> Iterator[tuple[Array, Array]]:
-        """Yield group indices with their rows ``(groups, size, dim)``, passing over empty groups."""
+        """Yield group indices with their rows ``(groups, size, dim)``, skipping empty groups."""
         starts, dim = self.starts, self.rows.shape[-1]
         order = np.argsort(self.sizes, kind="stable")
         sizes, firsts = np.unique(self.sizes[order], return_index=True)

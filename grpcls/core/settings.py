@@ -6,6 +6,7 @@ Specs and ``--option`` both deliver text, and the declared type decides what the
 
 import dataclasses
 import math
+import operator
 import re
 from collections.abc import Callable, Mapping
 from fractions import Fraction
@@ -19,6 +20,7 @@ from typing import (
     NamedTuple,
     TypeVar,
     Union,
+    cast,
     get_args,
     get_origin,
     get_type_hints,
@@ -46,15 +48,14 @@ class Range:
 
     def check(self, number: float) -> None:
         for words, limit, holds in (
-            ("at least", self.least, lambda limit: number >= limit),
-            ("at most", self.most, lambda limit: number <= limit),
-            ("above", self.above, lambda limit: number > limit),
-            ("below", self.below, lambda limit: number < limit),
+            ("at least", self.least, operator.ge),
+            ("at most", self.most, operator.le),
+            ("above", self.above, operator.gt),
+            ("below", self.below, operator.lt),
         ):
-            if limit is not None and not holds(limit):
-                raise InputError(
-                    f"{float(number):.12g} is out of range. It must be {words} {limit:,}."
-                )
+            if limit is not None and not holds(number, limit):
+                shown = f"{float(number):.12g}"
+                raise InputError(f"{shown} is out of range. It must be {words} {limit:,}.")
 
 
 @dataclasses.dataclass(frozen=True)
@@ -108,7 +109,7 @@ def settings_of(cls: type) -> dict[str, Setting]:
 
 def build(cls: type[T], given: object) -> T:
     """Build ``cls`` from a mapping of its keys, refusing unknown, missing and impossible ones."""
-    settings = settings_of(cls)
+    settings = settings_of(cast(type, cls))
     values = {}
     for key, value in as_mapping(given).items():
         with inside(key):

@@ -3,6 +3,7 @@
 from collections.abc import Mapping
 from typing import Any
 
+from grpcls.core.errors import InputError, listed
 from grpcls.core.protocols import Rule
 from grpcls.core.registry import Registry
 from grpcls.core.settings import build
@@ -33,7 +34,13 @@ RULES = Registry(
 )
 
 
-def build_rule(name: str, options: Mapping[str, Any]) -> Rule:
-    """Build the rule called ``name`` from options as a user typed them."""
-    rule: Rule = build(RULES[name], options)
-    return rule
+def build_rule(rule: Any, options: Mapping[str, Any]) -> Rule:
+    """Build a rule from its name or class and options as a user typed them, or accept an object."""
+    if isinstance(rule, str | type):
+        rule = build(RULES[rule] if isinstance(rule, str) else rule, options)
+    elif options:
+        raise InputError("a ready rule takes no options. Pass them when you create it.")
+    if lacking := [name for name in ("statistic", "fit", "score") if not hasattr(rule, name)]:
+        raise InputError(f"this is not a rule: it lacks {listed(lacking)}. Give a rule's name.")
+    built: Rule = rule
+    return built

@@ -14,7 +14,7 @@ from grpcls.core.arrays import Array
 from grpcls.core.results import Row
 
 Streams = Callable[..., Generator]
-"""Gives a chunk's random stream for a role, such as ``streams("train", 0)``. Call it once a role."""
+"""Opens a chunk's random stream for a role, such as ``streams("train", 0)``, at its start."""
 
 BATCH_NUMBERS = 2**18
 """Numbers held at once: few enough to stay in the processor's cache."""

@@ -1,0 +1,1 @@
+"""Timings of grpcls as ratios to its peers. Run ``python -m benchmarks --help``."""

@@ -1,0 +1,58 @@
+"""Clocks, and the record in which a benchmark reports."""
+
+import os
+import subprocess
+import sys
+import time
+from collections.abc import Callable, Sequence
+from typing import NamedTuple
+
+GRPCLS = (sys.executable, "-m", "grpcls")
+
+
+class Comparison(NamedTuple):
+    """One job done by grpcls and by a peer. Less is better, so the ratio is peer over ours."""
+
+    work: str
+    peer: str
+    ours: float
+    theirs: float
+    reach: float | None = None
+    """The least ratio that is acceptable."""
+    aim: float | None = None
+    unit: str = "s"
+
+
+class Usage(NamedTuple):
+    seconds: float
+    megabytes: float
+
+
+def cpu_time(work: Callable[[], object], repeats: int = 5) -> float:
+    """Return the least CPU time of ``work``, after one call that imports and compiles."""
+    work()
+    times = []
+    for _ in range(repeats):
+        start = time.process_time()
+        work()
+        times.append(time.process_time() - start)
+    return min(times)
+
+
+def process_usage(command: Sequence[object], repeats: int = 3) -> Usage:
+    """Return the least wall time and peak memory of a whole process with compiled bytecode."""
+    environment = {key: os.environ[key] for key in os.environ.keys() - {"PYTHONDONTWRITEBYTECODE"}}
+    runs = []
+    for _ in range(repeats + 1):
+        start = time.perf_counter()
+        quiet = subprocess.DEVNULL
+        child = subprocess.Popen(
+            list(map(str, command)), env=environment, stdout=quiet, stderr=quiet
+        )
+        _, status, usage = os.wait4(child.pid, 0)
+        child.returncode = os.waitstatus_to_exitcode(status)
+        if child.returncode:
+            raise subprocess.CalledProcessError(child.returncode, child.args)
+        kilobytes = usage.ru_maxrss / (1024 if sys.platform == "darwin" else 1)
+        runs.append(Usage(time.perf_counter() - start, kilobytes / 1024))
+    return Usage(*map(min, zip(*runs[1:], strict=True)))
