@@ -1,0 +1,60 @@
+"""Values as text for people to read, alone and in aligned columns."""
+
+import re
+from collections.abc import Sequence
+
+from grpcls.core.table import Cell, Table
+
+_CONTROLS = re.compile("[\0-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff\ufffe\uffff]")
+GAP = "  "
+
+
+def printable(text: str, keep: str = "") -> str:
+    """Spell out the characters that would steer a terminal or spoil a page, but for ``keep``."""
+    return _CONTROLS.sub(
+        lambda found: found[0] if found[0] in keep else ascii(found[0])[1:-1], text
+    )
+
+
+def shown(value: Cell, digits: int = 5) -> str:
+    """Write a value for reading. A number just under 1 is never rounded up to certainty."""
+    if isinstance(value, float):
+        text = f"{value:.0f}" if 10**digits <= abs(value) < 1e12 else f"{value:.{digits}g}"
+        return f">0.{'9' * digits}" if text == "1" and value < 1 - 1e-15 else text
+    if isinstance(value, bool):
+        return "yes" if value else "no"
+    return "" if value is None else printable(str(value))
+
+
+def width(text: str) -> int:
+    """Count the terminal columns that ``text`` takes."""
+    if text.isascii():
+        return len(text)
+    from rich.cells import cell_len
+
+    return cell_len(text)
+
+
+def padded(column: Sequence[str], right: bool = False) -> list[str]:
+    """Pad the texts of a column to one width."""
+    widths = list(map(width, column))
+    widest = max(widths)
+    spaces = (" " * (widest - own) for own in widths)
+    pairs = zip(spaces, column, strict=True) if right else zip(column, spaces, strict=True)
+    return list(map("".join, pairs))
+
+
+def is_numeric(column: Sequence[Cell]) -> bool:
+    """Tell whether a column holds numbers, which are aligned to the right."""
+    return not any(isinstance(value, str | bool) for value in column)
+
+
+def to_text(table: Table) -> str:
+    """Lay a table out in aligned columns under its title. Nothing is cut short."""
+    columns = []
+    for name, values in table.columns.items():
+        head, *body = padded([printable(name), *map(shown, values)], is_numeric(values))
+        columns.append([head, "-" * width(head), *body])
+    title = [printable(table.title, keep="\n"), ""] if table.title else []
+    lines = (GAP.join(row).rstrip() for row in zip(*columns, strict=True))
+    return "\n".join([*title, *lines, ""])
