@@ -1,0 +1,67 @@
+"""A way to classify, as the user names it: ``auto`` or one rule, with options and priors."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+from typing import Any
+
+from grpcls.core.dataset import Feature, Summaries
+from grpcls.core.errors import InputError, inside, unknown
+from grpcls.core.protocols import Rule, Traits, traits_of
+from grpcls.core.ragged import Groups
+from grpcls.groups.columns import line_up
+from grpcls.groups.single import SingleRule
+from grpcls.groups.training import Priors, Training
+from grpcls.groups.verdicts import Classifier, Verdicts
+from grpcls.rules import RULES, build_rule
+
+AUTO = "auto"
+
+
+@dataclass(frozen=True, eq=False)
+class Method:
+    """A rule's name, class or object, checked together with its options as soon as it is made."""
+
+    rule: Any = AUTO
+    options: Mapping[str, Any] = field(default_factory=dict)
+    priors: Priors = None
+
+    def __post_init__(self) -> None:
+        _ = self._built
+
+    @property
+    def name(self) -> str:
+        if isinstance(self.rule, str):
+            return self.rule
+        return str(getattr(self.rule, "__name__", type(self.rule).__name__))
+
+    @property
+    def traits(self) -> Traits:
+        return Traits(likelihood=True) if self._built is None else traits_of(self._built)
+
+    def train(self, training: Training) -> Classifier:
+        if self._built is None:
+            from grpcls.groups.auto import train_auto
+
+            return train_auto(training, self.priors)
+        return SingleRule.train(self._built, training, self.priors)
+
+    @cached_property
+    def _built(self) -> Rule | None:
+        if self.rule == AUTO:
+            if self.options:
+                raise InputError("auto takes no options. Remove them, or name a rule with --rule.")
+            return None
+        if isinstance(self.rule, str) and RULES.find(self.rule) is None:
+            raise unknown("rule", self.rule, [AUTO, *RULES.homes])
+        with inside(self.name):
+            return build_rule(self.rule, self.options)
+
+
+def judge(
+    classifier: Classifier, groups: Groups | Summaries, features: Sequence[Feature]
+) -> Verdicts:
+    """Classify groups whose columns are ``features``, in any order and with any levels."""
+    groups, notes = line_up(groups, features, classifier.features)
+    verdicts = classifier.judge(groups)
+    return replace(verdicts, notes=(*classifier.notes, *notes, *verdicts.notes))

@@ -1,0 +1,170 @@
+"""One rule applied to a table: ragged groups in, dense stacks to the rule, verdicts out."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import Any, Self
+
+import numpy as np
+
+from grpcls.core.arrays import GAP, Array
+from grpcls.core.dataset import Feature, Summaries
+from grpcls.core.decision import Trained, as_seen
+from grpcls.core.errors import InputError, listed
+from grpcls.core.moments import Mean, MeanAndScatter, Means, Moments
+from grpcls.core.protocols import (
+    ChecksTraining,
+    Explains,
+    Problem,
+    Rule,
+    Statistic,
+    Traits,
+    adapted,
+    traits_of,
+)
+from grpcls.core.ragged import Groups
+from grpcls.groups.columns import line_up, with_seen_levels
+from grpcls.groups.training import Priors, Training, resolve_priors, select
+from grpcls.groups.verdicts import Verdicts
+
+
+@dataclass(frozen=True, eq=False)
+class SingleRule:
+    """A rule trained on a table."""
+
+    trained: Trained
+    problem: Problem
+    features: tuple[Feature, ...]
+    notes: tuple[str, ...]
+
+    @classmethod
+    def train(cls, rule: Rule, training: Training, priors: Priors) -> Self:
+        traits = traits_of(rule)
+        if priors is not None and not traits.likelihood:
+            raise InputError("this rule's scores take no priors. Remove --priors, or use auto.")
+        if traits.trains:
+            training = with_seen_levels(training)
+        features, notes = _readable(training.features, traits)
+        parts: list[Groups | Summaries] = []
+        if traits.labels and not traits.trains:
+            classes, counts = traits.labels, np.ones(len(traits.labels))
+        else:
+            training.check_classes()
+            classes, counts = training.classes, training.counts
+        if traits.trains:
+            groups, _ = line_up(training.groups, training.features, features)
+            groups, _, left_out = _usable(groups, traits, "training rows")
+            parts = [select(groups, training.targets == code) for code in range(len(classes))]
+            notes += left_out
+        problem = Problem(
+            classes,
+            tuple(feature.name for feature in features),
+            resolve_priors(priors, classes, counts),
+            alphabet=features[0].levels or (),
+            train_rows=tuple(int(part.sizes.sum()) for part in parts),
+            training=tuple(part for part in parts if isinstance(part, Groups)),
+        )
+        try:
+            trained = _trained(rule, parts, problem)
+        except InputError as error:
+            raise type(error)(f"{training.source}: {error}") from None
+        if isinstance(trained.rule, Explains):
+            notes += trained.rule.explain(trained.model, problem)
+        return cls(trained, problem, features, tuple(notes))
+
+    def judge(self, groups: Groups | Summaries) -> Verdicts:
+        traits, classes = traits_of(self.trained.rule), self.problem.classes
+        groups, empty, notes = _usable(groups, traits, "rows to classify")
+        scores, fell_back = score_groups(self.trained, groups, self.problem.priors)
+        scores[empty] = np.nan
+        unlike = np.zeros_like(empty)
+        return Verdicts(classes, scores, traits.likelihood, empty, unlike, fell_back, tuple(notes))
+
+
+def summarise(statistic: Statistic[Any], groups: Groups | Summaries) -> Iterator[tuple[Array, Any]]:
+    """Yield the indices of groups of one size, with their stack of summaries."""
+    if isinstance(groups, Groups):
+        for members, rows in groups.stacks():
+            yield members, statistic.reduce(rows)
+        return
+    if not isinstance(statistic, MeanAndScatter | Mean):
+        raise InputError(
+            "this rule needs the rows themselves, and the table holds summaries. "
+            "Use auto, normal-bayes or random-effects."
+        )
+    for size in np.unique(groups.sizes).tolist():
+        members = np.flatnonzero(groups.sizes == size)
+        if isinstance(statistic, MeanAndScatter):
+            yield members, Moments(size, groups.means[members], groups.scatters[members])
+        else:
+            yield members, Means(size, groups.means[members])
+
+
+def pooled(statistic: Statistic[Any], groups: Groups | Summaries) -> Any:
+    """Merge a class's groups into one summary."""
+    return statistic.pool([stack for _, stack in summarise(statistic, groups)])
+
+
+def score_groups(
+    trained: Trained, groups: Groups | Summaries, priors: tuple[float, ...]
+) -> tuple[Array, Array]:
+    """Return scores ``(groups, classes)``, NaN for an empty group, and who fell back."""
+    statistic, count = trained.rule.statistic, len(groups.sizes)
+    scores, fell_back = np.full((count, len(priors)), np.nan), np.zeros(count, dtype=bool)
+    for members, stack in summarise(statistic, groups):
+        seen = as_seen(statistic, trained.train, stack)
+        scores[members], fell_back[members] = trained.score(seen, priors)
+    return scores, fell_back
+
+
+def _trained(rule: Rule, parts: list[Groups | Summaries], problem: Problem) -> Trained:
+    """Let a rule settle its options, summarise the classes for it, and let it check them."""
+    if 0 in problem.train_rows:
+        name = problem.classes[problem.train_rows.index(0)]
+        raise InputError(f'class "{name}" has no complete row. Fill its cells, or use auto.')
+    rule = adapted(rule, problem)
+    trained = Trained(rule, [pooled(rule.statistic, part) for part in parts])
+    if isinstance(rule, ChecksTraining):
+        rule.check(trained.train, problem)
+    return trained
+
+
+def _readable(
+    features: tuple[Feature, ...], traits: Traits
+) -> tuple[tuple[Feature, ...], list[str]]:
+    """Choose the columns that a rule can read, and name those that it cannot."""
+    text = [feature.name for feature in features if feature.levels is not None]
+    if traits.reads == "states":
+        if len(features) != 1 or not text:
+            raise InputError(
+                "this rule reads one column of states, and the table has "
+                f"{listed(feature.name for feature in features)}. Name one with --sequence."
+            )
+        return features, []
+    numeric = tuple(feature for feature in features if feature.levels is None)
+    if not numeric:
+        raise InputError(
+            f"this rule reads numbers, and the table has only text, in {listed(text)}. "
+            "Use auto, or markov-chain for a sequence of states."
+        )
+    return numeric, [f"Left out the text in {listed(text)}, which auto can use."] if text else []
+
+
+def _usable(
+    groups: Groups | Summaries, traits: Traits, what: str
+) -> tuple[Groups | Summaries, Array, list[str]]:
+    """Return groups as a rule takes them, which of them hold nothing, and what was left out."""
+    if isinstance(groups, Summaries):
+        return groups, groups.sizes == 0, []
+    missing = np.isnan(groups.rows)
+    if traits.reads == "states":
+        groups = Groups(np.where(missing, GAP, groups.rows).astype(np.int64), groups.sizes)
+    if not missing.any():
+        return groups, groups.sizes == 0, []
+    if traits.reads == "states" or traits.takes_gaps:
+        return groups, groups.keep_rows(~missing.all(axis=1)).sizes == 0, []
+    complete = groups.keep_rows(~missing.any(axis=1))
+    note = (
+        f"Left out {len(groups.rows) - len(complete.rows):,} of the {len(groups.rows):,} {what} "
+        "for their missing cells. auto uses such rows."
+    )
+    return complete, complete.sizes == 0, [note]

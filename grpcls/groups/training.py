@@ -1,0 +1,115 @@
+"""Labelled groups, and the priors of their classes."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, replace
+from typing import Self, TypeAlias
+
+import numpy as np
+
+from grpcls.core.arrays import Array
+from grpcls.core.dataset import Dataset, Feature, Summaries
+from grpcls.core.errors import InputError, inside, listed, unknown
+from grpcls.core.limits import MAX_CLASSES
+from grpcls.core.ragged import Groups
+from grpcls.core.settings import Positive, as_mapping, convert
+
+Priors: TypeAlias = str | Mapping[str, float] | None
+"""``"equal"``, a weight per class as a mapping or as ``"A=0.7,B=0.3"``, or None for the default."""
+
+
+@dataclass(frozen=True, eq=False)
+class Training:
+    """Groups with the index of each one's class."""
+
+    source: str
+    classes: tuple[str, ...]
+    features: tuple[Feature, ...]
+    groups: Groups | Summaries
+    targets: Array
+
+    @classmethod
+    def of(cls, data: Dataset) -> Self:
+        """Collect a table's labelled groups. Classes are in alphabetical order."""
+        classes = sorted(label for label in set(data.labels) if label is not None)
+        if len(classes) > MAX_CLASSES:
+            raise InputError(
+                f"{data.source}: {len(classes):,} different labels, and the limit is "
+                f"{MAX_CLASSES:,}. Name the column of classes with --label."
+            )
+        codes = {None: -1} | {label: code for code, label in enumerate(classes)}
+        targets = np.fromiter(map(codes.__getitem__, data.labels), int, len(data.labels))
+        labelled = targets >= 0
+        groups = select(data.groups, labelled)
+        return cls(data.source, tuple(classes), data.features, groups, targets[labelled])
+
+    @property
+    def counts(self) -> Array:
+        """The number of groups in each class."""
+        return np.bincount(self.targets, minlength=len(self.classes))
+
+    def take(self, mask: Array) -> Self:
+        """Keep some groups, and the whole list of classes."""
+        return replace(self, groups=select(self.groups, mask), targets=self.targets[mask])
+
+    def check_classes(self) -> None:
+        """Refuse to learn from fewer than two classes."""
+        if not self.classes:
+            raise InputError(
+                f"{self.source}: no group has a label, so there is nothing to learn from. Label "
+                "some groups, name the column with --label, or give --train FILE or --model FILE."
+            )
+        if len(self.classes) == 1:
+            raise InputError(
+                f"{self.source}: every labelled group is {listed(self.classes)}. "
+                "Add groups of at least one other class."
+            )
+
+
+def select(groups: Groups | Summaries, mask: Array) -> Groups | Summaries:
+    """Keep the groups under a mask, without a copy if that is all of them."""
+    if mask.all():
+        return groups
+    if isinstance(groups, Groups):
+        return groups.take(mask)
+    return Summaries(groups.sizes[mask], groups.means[mask], groups.scatters[mask])
+
+
+def resolve_priors(given: Priors, classes: Sequence[str], counts: Array) -> tuple[float, ...]:
+    """Return each class's prior. By default it is the class's share of ``counts``."""
+    with inside("priors"):
+        if given is None:
+            weights = counts
+        elif given == "equal":
+            weights = np.ones(len(classes))
+        else:
+            weights = _weights(_pairs(given) if isinstance(given, str) else given, classes)
+    weights = weights / weights.max()
+    return tuple((weights / weights.sum()).tolist())
+
+
+def _pairs(text: str) -> dict[str, str]:
+    """Split ``A=0.7,B=0.3``. A name may itself hold commas and equals signs."""
+    pairs: dict[str, str] = {}
+    pending = ""
+    for piece in text.split(","):
+        name, equals, weight = (pending + piece).rpartition("=")
+        if not equals:
+            pending += piece + ","
+        elif name.strip() in pairs:
+            raise InputError(f'"{name.strip()}" is given twice. Keep one.')
+        else:
+            pairs[name.strip()], pending = weight, ""
+    if pending:
+        raise InputError(f'cannot read "{text[:60]}". Write equal, or A=0.7,B=0.3.')
+    return pairs
+
+
+def _weights(given: object, classes: Sequence[str]) -> Array:
+    weights = as_mapping(given)
+    for name in weights:
+        if name not in classes:
+            raise unknown("class", name, classes)
+    if lacking := [name for name in classes if name not in weights]:
+        raise InputError(f"{listed(lacking)} left out. Give every class a prior.")
+    numbers = convert(weights, Mapping[str, Positive])
+    return np.array([numbers[name] for name in classes])
