@@ -1,0 +1,161 @@
+"""Linear algebra on stacks of positive definite matrices, ``(..., dim, dim)``.
+
+LAPACK spends longer entering a small matrix than factoring it. Many small matrices therefore go
+in lock step, one column of all of them at a time, held so that the stack's axes are contiguous
+in memory. A matrix that is not positive definite gives NaN, never an exception or a warning.
+"""
+
+import math
+from contextlib import suppress
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from grpcls.core.arrays import Array
+
+SINGULAR = 1e-13
+"""A pivot below this share of its diagonal entry is rounding error. A share has no units."""
+
+
+def in_lock_step(stack: tuple[int, ...], dim: int) -> bool:
+    """Tell whether a stack of this shape is quicker in lock step than matrix by matrix."""
+    return dim <= 20 and math.prod(stack) >= 20 * dim
+
+
+def entries_last(array: Array, axes: int = 2) -> Array:
+    """View an array whose first ``axes`` axes index the entries as an ordinary stack."""
+    return array.transpose(*range(axes, array.ndim), *range(axes))
+
+
+def cholesky(matrices: Array) -> Array:
+    """Return lower triangular factors. A failed one has NaN as its last diagonal entry."""
+    if in_lock_step(matrices.shape[:-2], matrices.shape[-1]):
+        return _cholesky_in_lock_step(matrices)
+    try:
+        lower = np.linalg.cholesky(matrices)
+    except np.linalg.LinAlgError:  # one failure spoils the whole call
+        lower = np.full(matrices.shape, np.nan)
+        for index in np.ndindex(matrices.shape[:-2]):
+            with suppress(np.linalg.LinAlgError):
+                lower[index] = np.linalg.cholesky(matrices[index])
+    lower[~(diagonal(lower) ** 2 > SINGULAR * diagonal(matrices)).all(axis=-1)] = np.nan
+    return lower
+
+
+def _cholesky_in_lock_step(matrices: Array) -> Array:
+    dim = matrices.shape[-1]
+    lower = entries_last(np.zeros((dim, dim, *matrices.shape[:-2])))
+    for j in range(dim):
+        column = lower[..., j:, j]
+        np.einsum("...ik,...k->...i", lower[..., j:, :j], lower[..., j, :j], out=column)
+        np.subtract(matrices[..., j:, j], column, out=column)
+        pivot = column[..., :1]
+        pivot[pivot <= SINGULAR * np.abs(matrices[..., j, j, None])] = np.nan
+        column /= np.sqrt(pivot)
+    return lower
+
+
+def diagonal(matrices: Array) -> Array:
+    """View the diagonals, ``(..., dim)``."""
+    return matrices.diagonal(axis1=-2, axis2=-1)
+
+
+def gram(rows: Array) -> Array:
+    """Return the sum of the outer products of ``rows``, ``(..., count, dim)``."""
+    count, dim = rows.shape[-2:]
+    if dim == 1 or count <= 1:
+        return np.asarray(np.einsum("...ki,...kj->...ij", rows, rows))
+    return np.asarray(rows.mT @ rows)
+
+
+def squared_length(vectors: Array) -> Array:
+    """Return the sum of squares over the last axis."""
+    return np.asarray(np.einsum("...i,...i->...", vectors, vectors))
+
+
+def transform(vectors: Array, matrix: Array) -> Array:
+    """Multiply every vector ``(..., dim)`` by one matrix, in a single BLAS call."""
+    flat = vectors.reshape(-1, vectors.shape[-1])
+    return np.asarray(flat @ matrix.T).reshape(*vectors.shape[:-1], len(matrix))
+
+
+@dataclass(frozen=True, eq=False)
+class Definite:
+    """Positive definite matrices ``P = L L'``, factored once, when first needed."""
+
+    matrix: Array
+
+    @cached_property
+    def lower(self) -> Array:
+        return cholesky(self.matrix)
+
+    @cached_property
+    def log_det(self) -> Array:
+        return np.asarray(2 * np.log(diagonal(self.lower)).sum(axis=-1))
+
+    @cached_property
+    def whitener(self) -> Array:
+        """The inverse of ``L``."""
+        dim = self.matrix.shape[-1]
+        if in_lock_step(self.matrix.shape[:-2], dim):
+            return _substitute(self.lower[..., None, :, :], np.eye(dim)).mT
+        # An upper triangle needs no row exchanges, so this is plain back substitution.
+        return np.linalg.inv(self.lower.mT).mT
+
+    @cached_property
+    def _precision(self) -> Array:
+        return gram(self.whitener)
+
+    def whiten(self, vectors: Array) -> Array:
+        """Return ``L^-1 v`` for one vector ``(..., dim)`` per matrix."""
+        if self.matrix.ndim == 2:
+            return transform(vectors, self.whitener)
+        return _substitute(self.lower, vectors)
+
+    def whiten_rows(self, rows: Array) -> Array:
+        """Return ``L^-1 v`` for many rows ``(..., count, dim)`` per matrix."""
+        if self.matrix.ndim == 2:
+            return transform(rows, self.whitener)
+        return np.asarray(rows @ np.ascontiguousarray(self.whitener.mT))
+
+    def distance(self, vectors: Array) -> Array:
+        """Return the squared Mahalanobis length ``v' P^-1 v``."""
+        return squared_length(self.whiten(vectors))
+
+    def trace(self, others: Array) -> Array:
+        """Return ``tr(P^-1 A)`` for symmetric matrices ``A``."""
+        return np.asarray(np.einsum("...ij,...ij->...", self._precision, others))
+
+
+@dataclass(frozen=True, eq=False)
+class Updated:
+    """``P + sign * R'R`` for a few rows ``R``, by Woodbury's identity: no new large factor."""
+
+    base: Definite
+    white_rows: Array
+    sign: int
+
+    @cached_property
+    def _inner(self) -> Definite:
+        count = self.white_rows.shape[-2]
+        return Definite(np.eye(count) + self.sign * gram(self.white_rows.mT))
+
+    @property
+    def log_det(self) -> Array:
+        return np.asarray(self.base.log_det + self._inner.log_det)
+
+    def distance(self, vectors: Array) -> Array:
+        white = self.base.whiten(vectors)
+        overlap = np.einsum("...ki,...i->...k", self.white_rows, white)
+        return np.maximum(squared_length(white) - self.sign * self._inner.distance(overlap), 0)
+
+
+def _substitute(lower: Array, vectors: Array) -> Array:
+    """Solve ``L x = v`` for the whole stack, one coordinate at a time."""
+    *stack, dim = np.broadcast_shapes(lower.shape[:-1], vectors.shape)
+    solved = entries_last(np.empty((dim, *stack)), axes=1)
+    for i in range(dim):
+        known = np.einsum("...k,...k->...", lower[..., i, :i], solved[..., :i])
+        np.divide(vectors[..., i] - known, lower[..., i, i], out=solved[..., i])
+    return solved

@@ -1,0 +1,89 @@
+"""What the rules that estimate a covariance share: pooling it, and refusing too little data."""
+
+from collections.abc import Sequence
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from grpcls.core.arrays import Array
+from grpcls.core.degeneracy import degeneracy
+from grpcls.core.errors import InputError, TooSmallError
+from grpcls.core.linalg import Definite
+from grpcls.core.moments import Moments
+from grpcls.core.protocols import Problem
+from grpcls.theory.densities import Centre
+
+
+class Family(NamedTuple):
+    """Classes that share one matrix: a scatter with ``df`` degrees of freedom, or a covariance."""
+
+    matrix: Definite
+    df: float
+    centres: tuple[Centre, ...]
+
+
+def families(train: Sequence[Moments], common: bool) -> list[Family]:
+    """Return each class's own scatter, or a single one that pools them all."""
+    return [
+        Family(
+            Definite(sum((part.scatter for part in parts[1:]), parts[0].scatter)),
+            sum(part.size - 1 for part in parts),
+            tuple(Centre(part.mean, part.size) for part in parts),
+        )
+        for parts in ([train] if common else [[part] for part in train])
+    ]
+
+
+def by_class(scores: Sequence[Array]) -> Array:
+    """Join one array of scores per class as ``(..., classes)``, keeping each contiguous."""
+    return np.moveaxis(np.array(scores), 0, -1)
+
+
+def option(problem: Problem, key: str, value: str) -> str:
+    """Spell an option as the user would type it: in a spec, or after a command."""
+    return f'"{key}: {value}"' if problem.truth else f"--option {key}={value}"
+
+
+def counted(count: int, noun: str) -> str:
+    return f"{count:,} {noun}" + "s" * (count != 1)
+
+
+def require_rows(problem: Problem, sizes: Sequence[int], common: bool, spare: int = 0) -> None:
+    """Refuse training sizes that leave a scatter fewer than ``dim + spare`` degrees of freedom."""
+    dim = len(problem.features)
+    features = counted(dim, "feature")
+    pooled_need = dim + spare + len(sizes)
+    if common and sum(sizes) < pooled_need:
+        raise TooSmallError(
+            f"the classes have {counted(sum(sizes), 'training row')} in all for {features}; "
+            f"this rule needs {pooled_need}. Add rows or {last_resort(problem)}."
+        )
+    for name, size in zip(problem.classes, sizes, strict=False):
+        if not common and size <= dim + spare:
+            enough = sum(sizes) >= pooled_need
+            cure = f"use {option(problem, 'covariance', 'common')}" if enough else None
+            raise TooSmallError(
+                f'class "{name}" has {counted(size, "training row")} for {features}; this rule '
+                f"needs {dim + spare + 1}. Add rows or {cure or last_resort(problem)}."
+            )
+
+
+def require_full_rank(problem: Problem, train: Sequence[Moments], common: bool) -> None:
+    """Refuse training data with a constant or collinear column."""
+    level = np.max([np.abs(part.mean) for part in train], axis=0)
+    scatter: Any = sum(part.scatter for part in train)
+    pooled = degeneracy(scatter, sum(part.size for part in train), level, problem.features)
+    leave_out = "Choose other columns with --features, or "
+    if common and pooled:
+        raise InputError(f"{pooled} within every class. {leave_out}{last_resort(problem)}.")
+    for name, part in zip(problem.classes, () if common else train, strict=False):
+        if fault := degeneracy(part.scatter, part.size, np.abs(part.mean), problem.features):
+            cure = last_resort(problem) if pooled else "use --option covariance=common"
+            raise InputError(f'{fault} in class "{name}". {leave_out}{cure}.')
+
+
+def last_resort(problem: Problem) -> str:
+    """Name a rule that takes any training data."""
+    if problem.truth:
+        return 'use normal-bayes with "prior: conjugate"'
+    return "use --rule auto"

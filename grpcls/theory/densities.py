@@ -1,0 +1,97 @@
+"""Log densities of a whole group under the normal law, and their estimates from a sample.
+
+A group of ``g`` rows in ``k`` dimensions has mean ``m0`` and scatter ``S0``; ``d = m0 - mean``.
+"""
+
+import math
+from functools import lru_cache
+from typing import NamedTuple
+
+import numpy as np
+
+from grpcls.core.arrays import Array
+from grpcls.core.linalg import Definite
+from grpcls.core.moments import Moments
+
+BAYES, UNBIASED = 1, -1
+"""The Bayes estimate adds the group to the training sample; the unbiased one takes it out."""
+
+
+class Centre(NamedTuple):
+    """A mean estimated from ``size`` rows. A mean that is taken as known has infinite size."""
+
+    mean: Array
+    size: float = math.inf
+
+
+@lru_cache(maxsize=4096)
+def log_multigamma(value: float, dim: int) -> float:
+    """Return the logarithm of the multivariate gamma function."""
+    terms = (math.lgamma(value - index / 2) for index in range(dim))
+    return dim * (dim - 1) / 4 * math.log(math.pi) + math.fsum(terms)
+
+
+def given_covariance(
+    group: Moments, covariance: Definite, *centres: Centre, sign: int = BAYES
+) -> list[Array]:
+    """Return the group's log density about each centre, with the covariance ``C`` known.
+
+    With ``r = n / (n + sign g)``, which is 1 for a known mean, it is
+    ``(k log r - g k log(2 pi) - g log|C| - tr(C^-1 S0) - g r d' C^-1 d) / 2``.
+    """
+    size, dim = group.size, group.mean.shape[-1]
+    shared = size * (dim * math.log(2 * math.pi) + covariance.log_det) + group.trace(covariance)
+    densities = []
+    for centre in centres:
+        ratio = 1 / (1 + sign * size / centre.size)
+        distance = covariance.distance(group.mean - centre.mean)
+        densities.append((dim * math.log(ratio) - shared - size * ratio * distance) / 2)
+    return densities
+
+
+def given_scatter(
+    group: Moments, scatter: Definite, df: float, *centres: Centre, sign: int = BAYES
+) -> list[Array]:
+    """Return the group's estimated log density about each centre, with the covariance unknown.
+
+    The training scatter ``S`` has ``df`` degrees of freedom. With ``r = n / (n + sign g)`` and
+    ``W = S + sign (S0 + g r d d')``, it is ``(k log r - g k log pi) / 2`` plus
+    :func:`wishart_ratio` of ``S`` and ``W``.
+    """
+    size, dim = group.size, group.mean.shape[-1]
+    joined = group.added_to(scatter, sign)
+    densities = []
+    for centre in centres:
+        ratio = 1 / (1 + sign * size / centre.size)
+        growth = sign * size * ratio * joined.distance(group.mean - centre.mean)
+        log_det = joined.log_det + np.log1p(np.where(growth > -1, growth, np.nan))
+        constant = dim / 2 * (math.log(ratio) - size * math.log(math.pi))
+        densities.append(constant + wishart_ratio(scatter.log_det, log_det, df, size, dim, sign))
+    return densities
+
+
+def wishart_ratio(
+    before: Array, after: Array, df: float, step: float, dim: int, sign: int = BAYES
+) -> Array:
+    """Return the log ratio of two Wishart normalising constants, from log determinants.
+
+    A scatter with ``df`` degrees of freedom gains ``step`` more (Bayes), or loses them
+    (unbiased). If what remains is not positive definite, the unbiased estimate is zero.
+    """
+    moved = df + sign * step
+    gammas = sign * (log_multigamma(moved / 2, dim) - log_multigamma(df / 2, dim))
+    if sign == BAYES:
+        return np.asarray(gammas + df / 2 * before - moved / 2 * after)
+    remainder = np.where(np.isnan(after), -np.inf, (moved - dim - 1) / 2 * after)
+    return np.asarray(gammas + remainder - (df - dim - 1) / 2 * before)
+
+
+def summary_jacobian(group: Moments) -> Array:
+    """Return what turns any of these log densities into that of ``(m0, S0)``, for ``g > k``.
+
+    It is the same for every class, which is why summaries decide as rows do.
+    """
+    size, dim = group.size, group.mean.shape[-1]
+    constant = dim / 2 * (math.log(size) + (size - 1) * math.log(math.pi))
+    volume = (size - dim - 2) / 2 * Definite(group.scatter).log_det
+    return np.asarray(constant + volume - log_multigamma((size - 1) / 2, dim))
