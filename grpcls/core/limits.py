@@ -2,6 +2,7 @@
 
 MAX_FEATURES = 5_000
 MAX_STATES = 2_000
+MAX_CHAIN_ORDER = 16
 MAX_CLASSES = 1_000
 MAX_SIZE = 10**9
 """Observations in one group or training sample of a spec."""
