@@ -51,6 +51,8 @@ class Layout:
     """The swept variable on the horizontal axis."""
     panels: str | None = None
     """The swept variable that gets one panel per value."""
+    colours: str | None = None
+    """The swept variable that gets one colour per value; the rules then get panels."""
     parts: tuple[str, ...] = ()
     """The classes to draw; by default the total, if there is one."""
     x_scale: Literal["linear", "log"] | None = None

@@ -1,0 +1,120 @@
+"""A run's tables, fitted to a terminal."""
+
+from collections.abc import Iterator, Sequence
+
+from rich.console import Console
+from rich.text import Text
+
+from grpcls.core.results import Results
+from grpcls.report.blocks import Box, Grid
+from grpcls.report.grids import grids_of
+from grpcls.report.text import GAP, printable, width
+from grpcls.report.view import View
+
+MOST_ROWS = 60
+"""Rows of the main table. The files hold the rest."""
+SCREEN = 48
+"""Further tables are printed while the whole stays within this many lines."""
+
+_Column = Sequence[Sequence[Text]]
+"""The lines of each cell in a column."""
+
+
+def print_results(results: Results) -> None:
+    """Print a run's main table, and others that fit. Its notes are the caller's to print."""
+    console = Console(highlight=False)
+    console.print(_page(results, console), soft_wrap=True)
+
+
+def format_results(results: Results, columns: int = 80) -> str:
+    """Return what :func:`print_results` prints, as plain text."""
+    return _page(results, Console(width=columns)).plain + "\n"
+
+
+def _page(results: Results, console: Console) -> Text:
+    lines = _paragraph(results.title, "bold", console)
+    left_out = []
+    for index, quantity in enumerate(results.quantities):
+        grids = grids_of(View.of(results, quantity), MOST_ROWS) if len(lines) < SCREEN else []
+        tables = [[Text(), *_table(grid, console)] for grid in grids]
+        for order, table in enumerate(tables or [[Text()] * SCREEN]):
+            if index == order == 0 or len(lines) + len(table) <= SCREEN:
+                lines += table
+            else:
+                left_out.append(f"{quantity.name}.csv")
+    if left_out:
+        names = ", ".join(dict.fromkeys(left_out))
+        lines += [Text(), *_paragraph(f"More is in {names} and report.html.", "dim", console)]
+    for line in lines:
+        line.rstrip()
+    return Text("\n").join(lines)
+
+
+def _table(grid: Grid, console: Console) -> Iterator[Text]:
+    """Set intervals beside their values if that fits, else under them; then wrap the columns."""
+    stubs, *boxes = zip(
+        *(row for row in [grid.heads, *grid.rows] if not isinstance(row, str)), strict=True
+    )
+    names = _names(stubs, console.width // 2)
+    room = console.width - _widest(names)
+    columns = [[[Text(" ").join(_lines(box))] for box in column] for column in boxes]
+    if len(_wrapped(columns, room)) > 1:
+        columns = [list(map(_lines, column)) for column in boxes]
+    yield from _paragraph(grid.caption, "bold", console)
+    for index, block in enumerate(_wrapped(columns, room)):
+        widths = [_widest(column) for column in [names, *block]]
+        rows = zip(names, *block, strict=True)
+        yield from [Text()] * (index > 0)
+        yield from _row(next(rows), widths)
+        yield Text("-" * (sum(widths) + len(GAP) * len(block)), "dim")
+        for row in grid.rows:
+            is_heading = isinstance(row, str)
+            yield from (
+                _paragraph(str(row), "italic", console) if is_heading else _row(next(rows), widths)
+            )
+    yield from _paragraph(grid.footnote, "dim", console)
+
+
+def _names(stubs: Sequence[Box], room: int) -> _Column:
+    """Set the first column. A formula's line does not repeat the name above it."""
+    console = Console(width=room)
+    names = []
+    for above, stub in zip([Box(), *stubs], stubs, strict=False):
+        repeated = stub.detail and stub.text == above.text
+        name = Text(f"  {stub.detail}", "dim") if repeated else Text(" ").join(_lines(stub))
+        names.append(list(name.wrap(console, room)))
+    return names
+
+
+def _wrapped(columns: Sequence[_Column], room: int) -> list[list[_Column]]:
+    """Split columns into blocks that each fit the room."""
+    blocks: list[list[_Column]] = []
+    left = 0
+    for column in columns:
+        need = len(GAP) + _widest(column)
+        if need > left:
+            blocks.append([])
+            left = room
+        blocks[-1].append(column)
+        left -= need
+    return blocks
+
+
+def _row(cells: Sequence[Sequence[Text]], widths: Sequence[int]) -> Iterator[Text]:
+    for level in range(max(map(len, cells))):
+        texts = [cell[level].copy() if level < len(cell) else Text() for cell in cells]
+        for index, (text, room) in enumerate(zip(texts, widths, strict=True)):
+            text.align("right" if index else "left", room)
+        yield Text(GAP).join(texts)
+
+
+def _lines(box: Box) -> list[Text]:
+    return [Text(printable(box.text)), *([Text(box.detail, "dim")] if box.detail else [])]
+
+
+def _widest(column: _Column) -> int:
+    return max(width(line.plain) for cell in column for line in cell)
+
+
+def _paragraph(text: str, style: str, console: Console) -> list[Text]:
+    return list(Text(printable(text), style).wrap(console, console.width)) if text else []
