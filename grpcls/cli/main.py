@@ -51,8 +51,8 @@ class Commands(click.Group):
             note("Error: out of memory. Use fewer workers or smaller sizes.")
         except KeyboardInterrupt:
             note("Interrupted.")
-            ctx.exit(INTERRUPTED)
-        ctx.exit(BAD_INPUT)
+            raise click.exceptions.Exit(INTERRUPTED) from None
+        raise click.exceptions.Exit(BAD_INPUT)
 
 
 @click.group("grpcls", cls=Commands, context_settings={"help_option_names": ["-h", "--help"]})

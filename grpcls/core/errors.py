@@ -25,6 +25,10 @@ class TooSmallError(InputError):
     """A rule is undefined at these sizes. A sweep skips the cell if the rule runs in another."""
 
 
+class NotWholeError(InputError):
+    """A count was given a fraction. A swept range is then rounded."""
+
+
 @contextmanager
 def inside(*path: str | int) -> Iterator[None]:
     """Put ``path`` before the path of any :class:`InputError` raised in the block."""

@@ -15,3 +15,5 @@ MAX_SPEC_BYTES = 2**20
 MAX_SPEC_DEPTH = 20
 MAX_SPEC_VALUES = 200_000
 """Values in a spec once its aliases are expanded."""
+MAX_WORKERS = 1_024
+"""Processes on one machine."""

@@ -77,6 +77,13 @@ class Continuous(Protocol):
 
 
 @runtime_checkable
+class HasVariance(Protocol):
+    """A distribution that knows the mean and variance of an observation's first coordinate."""
+
+    def mean_and_variance(self) -> tuple[float, float]: ...
+
+
+@runtime_checkable
 class HasStates(Protocol):
     """A distribution of sequences of the states ``0 .. state_count - 1``."""
 

@@ -26,7 +26,7 @@ from typing import (
     get_type_hints,
 )
 
-from grpcls.core.errors import InputError, inside, unknown
+from grpcls.core.errors import InputError, NotWholeError, inside, unknown
 
 T = TypeVar("T")
 
@@ -226,7 +226,7 @@ def _fraction(value: Any) -> Fraction:
 def _integer(value: Any) -> int:
     number = _fraction(value)
     if number.denominator != 1:
-        raise _expected("a whole number", value)
+        raise NotWholeError(_expected("a whole number", value).message)
     return int(number)
 
 

@@ -3,6 +3,8 @@
 from pathlib import Path
 
 from grpcls.core.errors import InputError, unknown
+from grpcls.core.table import Table
+from grpcls.runner.loader import read_document
 
 _PACKAGE = Path(__file__).resolve().parents[1]
 
@@ -16,8 +18,16 @@ def bundled_specs() -> dict[str, Path]:
     return {path.stem: path for path in sorted(CONFIGS.glob("*.yaml"))}
 
 
-def find_spec(name: str | Path) -> Path:
+def catalogue() -> Table:
+    """List the bundled specs with their titles."""
+    rows = [(name, read_document(path).tree["title"]) for name, path in bundled_specs().items()]
+    return Table.from_rows(("name", "title"), rows)
+
+
+def find_spec(name: str | Path | None) -> Path:
     """Return the file that ``name`` means: a path if one exists, else a bundled spec."""
+    if name is None:
+        return bundled_specs()[DEFAULT_SPEC]
     path, bundled = Path(name), bundled_specs()
     if path.exists() and not path.is_dir():
         return path

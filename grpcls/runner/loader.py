@@ -4,9 +4,9 @@ Every scalar stays text: only the setting that receives it knows whether ``010``
 ``no`` a name. Nothing is ever constructed from a tag, so opening a file runs no code.
 """
 
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any
 
@@ -29,6 +29,15 @@ class Document:
     tree: Any
     source: str
     lines: Mapping[Place, int] = field(default_factory=dict)
+
+    def changed(self, tree: Any, place: Sequence[str]) -> "Document":
+        """Take a tree that differs at ``place``, where the file's lines no longer apply."""
+        lines = {
+            known: line
+            for known, line in self.lines.items()
+            if any(str(step) != other for step, other in zip(known, place, strict=False))
+        }
+        return replace(self, tree=tree, lines=lines)
 
     @contextmanager
     def locating(self) -> Iterator[None]:
@@ -59,8 +68,8 @@ def parse_document(text: str | bytes, source: str) -> Document:
             builder.take(event)
     except yaml.MarkedYAMLError as error:
         mark = error.problem_mark
+        assert mark is not None
         begun = error.context_mark or mark
-        assert mark is not None and begun is not None
         context = f" ({error.context} from line {begun.line + 1})" if error.context else ""
         raise InputError(
             f"{source}, line {mark.line + 1}: {error.problem}{context}. Check the brackets and "

@@ -1,0 +1,72 @@
+"""``grpcls simulate``."""
+
+from pathlib import Path
+from typing import Any
+
+import click
+
+from grpcls.cli.output import emit, note, output_options
+from grpcls.cli.specs import cluster_option, plugin_option, seed_option, set_option, workers_option
+
+
+@click.command()
+@click.argument("spec", required=False)
+@click.option(
+    "--out",
+    type=click.Path(path_type=Path, readable=False),
+    metavar="DIR",
+    help="The folder for tables and figures; a rerun resumes there.  [default: results/NAME]",
+)
+@click.option("--trials", metavar="N", help="Replace the spec's number of trials, as in 1e6.")
+@seed_option
+@set_option
+@workers_option
+@cluster_option
+@plugin_option
+@click.option("--figures/--no-figures", default=True, help="Draw figures.  [default: yes]")
+@click.option("--list", "list_specs", is_flag=True, help="List the bundled specs.")
+@output_options
+def command(
+    spec: str | None,
+    out: Path | None,
+    assignments: tuple[str, ...],
+    list_specs: bool,
+    format: str,
+    output: Path | None,
+    **options: Any,
+) -> None:
+    """Measure how often rules err, by simulation and by formula.
+
+    SPEC is a YAML file or the name of a bundled spec; by default, the rank paper's table.
+
+    \b
+    Examples:
+      grpcls simulate
+      grpcls simulate ranks-heavy-tails --trials 1e5 --set group_size=50
+      grpcls simulate my-experiment.yaml --out results/mine
+    """
+    from grpcls.report.files import check_target
+    from grpcls.runner.bundled import catalogue, find_spec
+    from grpcls.runner.loader import read_assignments
+
+    if list_specs:
+        emit(catalogue(), format, output)
+        return
+
+    from grpcls.api.simulate import simulate
+    from grpcls.report.terminal import format_results
+
+    path = find_spec(spec)
+    if output is not None:
+        check_target(output, [path, *options["plugins"]])
+    out = out or Path("results", path.stem)
+    overrides = read_assignments(assignments)
+    results = simulate(spec, out=out, overrides=overrides, progress=True, **options)
+    emit(
+        results.table(), format, output, text=format_results(results) if format == "table" else None
+    )
+    for line in (*results.notes, *(f"Failed: {failure}" for failure in results.failures)):
+        note(line)
+    note(f"Tables and report are in {out}.")
+    if results.failures:
+        raise click.exceptions.Exit(1)

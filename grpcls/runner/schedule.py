@@ -1,0 +1,81 @@
+"""Keeps workers busy with chunks until every job is done."""
+
+from collections import deque
+from collections.abc import Iterator, Sequence
+from concurrent.futures import Future
+from contextlib import closing, contextmanager
+from queue import SimpleQueue
+
+from tqdm import tqdm
+
+from grpcls.runner.chunks import Chunk, Tallies, run_chunks
+from grpcls.runner.jobs import Job
+from grpcls.runner.keys import code_key
+from grpcls.runner.workers import Workers
+from grpcls.studies.protocols import CHUNK_WORK
+
+Task = list[tuple[Job, Chunk]]
+
+
+def run_jobs(jobs: Sequence[Job], workers: Workers, title: str | None = None) -> None:
+    """Run the jobs to their ends. A ``title`` shows a progress bar if there is a terminal."""
+    flying: dict[Future[list[Tallies]], Task] = {}
+    landed: SimpleQueue[Future[list[Tallies]]] = SimpleQueue()
+    room = 1
+    with closing(_Backlog(jobs, title)) as backlog:
+        while backlog.queue or flying:
+            if len(flying) < room and (task := backlog.next_task()):
+                executor, room = workers.choose(backlog.work_left)
+                future = executor.submit(run_chunks, [chunk for _, chunk in task], code_key())
+                flying[future] = task
+                future.add_done_callback(landed.put)
+            elif flying:
+                future = landed.get()
+                backlog.finish(flying.pop(future), future.result())
+
+
+class _Backlog:
+    """The jobs that still have chunks to hand out, and the work left in all."""
+
+    def __init__(self, jobs: Sequence[Job], title: str | None) -> None:
+        self.queue = deque(jobs)
+        self.work_left = sum(job.work_left for job in jobs)
+        self._bar = tqdm(
+            desc=title,
+            total=self.work_left,
+            disable=None if title else True,
+            leave=False,
+            bar_format="{desc} {percentage:3.0f}%|{bar}| {elapsed}<{remaining}",
+        )
+
+    def next_task(self) -> Task:
+        """Bundle chunks into one chunk's worth of work, so that small ones travel together.
+
+        Jobs take turns. A job that stops at a precision then seldom has a chunk run in vain.
+        """
+        task: Task = []
+        work = 0
+        while self.queue and work < CHUNK_WORK * 0.75:
+            job = self.queue.popleft()
+            with self._counting(job):
+                chunk = job.next_chunk()
+            if chunk is not None:
+                task.append((job, chunk))
+                work += chunk.work
+                self.queue.append(job)
+        return task
+
+    def finish(self, task: Task, results: Sequence[Tallies]) -> None:
+        for (job, chunk), tallies in zip(task, results, strict=True):
+            with self._counting(job):
+                job.finish(chunk, tallies)
+
+    def close(self) -> None:
+        self._bar.close()
+
+    @contextmanager
+    def _counting(self, job: Job) -> Iterator[None]:
+        before = job.work_left
+        yield
+        self.work_left -= before - job.work_left
+        self._bar.update(before - job.work_left)

@@ -1,0 +1,199 @@
+"""A spec: read, changed by overrides, and expanded into a grid of checked cells."""
+
+import itertools
+import math
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from pathlib import Path
+from typing import Any, NamedTuple, Self
+
+from grpcls.core.errors import InputError, NotWholeError, inside, unknown
+from grpcls.core.limits import MAX_CELLS
+from grpcls.core.results import Layout, Point
+from grpcls.core.settings import as_mapping, build, convert, settings_of
+from grpcls.runner.bundled import find_spec
+from grpcls.runner.jobs import Budget
+from grpcls.runner.loader import Document, read_document
+from grpcls.runner.sweep import Variable, references, substitute
+from grpcls.studies import STUDIES
+from grpcls.studies.protocols import Experiment, Skipped, Study
+
+SpecSource = str | Path | Mapping[str, Any] | None
+
+RESERVED = ("rule", "class", "method", "error", "value", "low", "high", "trials")
+"""Columns of the results, which a swept variable cannot be named after."""
+
+
+@dataclass(frozen=True)
+class Header:
+    """The keys that belong to a spec as a whole."""
+
+    title: str = ""
+    description: str = ""
+    sweep: Mapping[str, Any] | None = None
+    figure: Layout = field(default_factory=Layout)
+
+
+class GridCell(NamedTuple):
+    """One point of the grid, checked and ready to run."""
+
+    point: Point
+    budget: Budget
+    study: Study
+    experiments: Sequence[Experiment]
+    skipped: Sequence[Skipped]
+
+
+@dataclass(frozen=True)
+class Spec:
+    """A spec as written, before its variables take values."""
+
+    name: str
+    document: Document
+    header: Header
+    body: Mapping[str, Any]
+    variables: Mapping[str, Variable]
+    path: Path | None = None
+
+    @classmethod
+    def load(cls, source: SpecSource, overrides: Mapping[str, Any] | None = None) -> Self:
+        """Read a path, a bundled name or a mapping, and apply ``overrides`` by dotted key."""
+        if isinstance(source, Mapping):
+            path, document = None, Document(source, "spec")
+        else:
+            path = find_spec(source)
+            document = read_document(path)
+        with document.locating():
+            tree = as_mapping(document.tree)
+            used = set(references(tree))
+            for key, value in (overrides or {}).items():
+                tree, place = _overridden(tree, key, value)
+                document = document.changed(tree, place)
+        with document.locating():
+            keys = settings_of(Header)
+            header = build(Header, {key: tree[key] for key in tree if key in keys})
+            body = {key: tree[key] for key in tree if key not in keys}
+            variables = _variables(header, body, used)
+        return cls(path.stem if path else "experiment", document, header, body, variables, path)
+
+    def cells(self) -> list[GridCell]:
+        """Build and check every cell. A span that feeds a count is rounded to whole numbers."""
+        with self.document.locating():
+            cells = self._grid()
+            _refuse_unusable(cells)
+        return cells
+
+    def cell(self, point: Point, values: Mapping[str, Any]) -> GridCell:
+        """Build the cell in which the variables have ``values``."""
+        keys = substitute(self.body, values)
+        with inside("study"):
+            cls = STUDIES[convert(keys.pop("study", "errors"), str)]
+        known = [*settings_of(Header), "study", *settings_of(Budget), *settings_of(cls)]
+        for key in keys:
+            if key not in known:
+                with inside(key):
+                    raise unknown("key", key, known)
+        budget = build(Budget, {key: keys.pop(key) for key in settings_of(Budget) if key in keys})
+        study: Study = build(cls, keys)
+        planned = study.experiments()
+        skipped = [item for item in planned if isinstance(item, Skipped)]
+        experiments = [item for item in planned if not isinstance(item, Skipped)]
+        return GridCell(point, budget, study, experiments, skipped)
+
+    def points(self) -> list[tuple[Point, dict[str, Any]]]:
+        """Return the labels and the values of the variables at each point of the grid."""
+        axes = [variable.values.items() for variable in self.variables.values()]
+        return [
+            (
+                {name: label for name, (label, _) in zip(self.variables, choice, strict=True)},
+                {name: value for name, (_, value) in zip(self.variables, choice, strict=True)},
+            )
+            for choice in itertools.product(*axes)
+        ]
+
+    def _grid(self) -> list[GridCell]:
+        cells = []
+        for point, values in self.points():
+            try:
+                cells.append(self.cell(point, values))
+            except InputError as error:
+                causes = set(references(_part(self.body, error.path)))
+                spans = [name for name in causes & point.keys() if self.variables[name].is_span]
+                if spans and isinstance(error, NotWholeError):
+                    whole = {name: self.variables[name].rounded() for name in spans}
+                    return replace(self, variables={**self.variables, **whole})._grid()
+                if point and (cells or causes & point.keys()):
+                    error.message = f"at {describe_point(point)}: {error.message}"
+                raise
+        return cells
+
+
+def describe_point(point: Point) -> str:
+    return ", ".join(f"{name}={label}" for name, label in point.items())
+
+
+def _variables(header: Header, body: Mapping[str, Any], once_used: set[str]) -> dict[str, Variable]:
+    """Read the sweep. A variable whose every use was overridden is dropped."""
+    used = set(references([body, header.sweep]))
+    variables = {}
+    for name, given in (header.sweep or {}).items():
+        with inside("sweep", name):
+            if name in RESERVED:
+                raise InputError("the results have a column of this name. Rename the variable.")
+            if name in used:
+                variables[name] = Variable.parse(given)
+    substitute(body, dict.fromkeys(header.sweep or (), 0))  # a misspelt $name is the likelier fault
+    for name in header.sweep or ():
+        if name not in used | once_used:
+            raise InputError(f"nothing uses it. Write ${name} where it belongs.", "sweep", name)
+    if (count := math.prod(len(variable.values) for variable in variables.values())) > MAX_CELLS:
+        raise InputError(f"the grid has {count:,} cells. Use {MAX_CELLS:,} at most.", "sweep")
+    for key, name in (("x", header.figure.x), ("panels", header.figure.panels)):
+        if name is not None and name not in (header.sweep or ()):
+            with inside("figure", key):
+                raise unknown("variable", name, variables)
+    return variables
+
+
+def _overridden(tree: dict[str, Any], key: str, value: Any) -> tuple[dict[str, Any], list[str]]:
+    """Set a swept variable by its name, or any value by its dotted path."""
+    sweep = tree.get("sweep")
+    swept = isinstance(sweep, Mapping) and key in sweep and tree.get(key, f"${key}") == f"${key}"
+    place = ["sweep", key] if swept else key.split(".")
+    if swept and isinstance(value, str) and isinstance(named := tree["sweep"][key], Mapping):
+        value = {value: named[value]} if value in named else value
+    try:
+        return _with(tree, place, value), place
+    except (IndexError, ValueError):
+        raise InputError(f"--set {key}: the spec has no such place. Check the key.") from None
+
+
+def _with(tree: Any, place: Sequence[str], value: Any) -> Any:
+    """Return a copy of ``tree`` with ``value`` at ``place``, sharing all that is unchanged."""
+    if not place:
+        return value
+    if isinstance(tree, list | tuple):
+        items = list(tree)
+        items[int(place[0])] = _with(items[int(place[0])], place[1:], value)
+        return items
+    keys = as_mapping(tree)
+    return keys | {place[0]: _with(keys.get(place[0], {}), place[1:], value)}
+
+
+def _part(tree: Any, path: Sequence[str | int]) -> Any:
+    """Return as much of the way down ``path`` as exists."""
+    for step in path:
+        if isinstance(tree, str) or not isinstance(tree, Mapping | Sequence):
+            break
+        try:
+            tree = tree[step]  # type: ignore[index]
+        except (LookupError, TypeError):
+            break
+    return tree
+
+
+def _refuse_unusable(cells: Sequence[GridCell]) -> None:
+    """Refuse a rule that is skipped in every cell."""
+    for name, reason in cells[-1].skipped:
+        if all(any(name == skip.name for skip in cell.skipped) for cell in cells):
+            raise InputError(f'"{name}" cannot run: {reason}')

@@ -1,0 +1,152 @@
+"""The keys of a spec that say what data there is: classes, sizes, priors, contamination."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Annotated, Any, Literal, NamedTuple, TypeVar
+
+import numpy as np
+
+from grpcls.core.errors import InputError, inside, unknown
+from grpcls.core.limits import MAX_CLASSES, MAX_SIZE
+from grpcls.core.protocols import Distribution, HasStates, Problem, Truth
+from grpcls.core.results import TOTAL
+from grpcls.core.settings import Level, Parser, Probability, Range, as_mapping, convert
+from grpcls.distributions.modified import Contaminated
+from grpcls.distributions.parse import AnyDistribution, parse_distribution
+
+T = TypeVar("T")
+
+Size = Annotated[int, Range(1, MAX_SIZE)]
+
+
+class Contamination(NamedTuple):
+    epsilon: float
+    outliers: Distribution
+    applies_to: str
+
+
+def parse_contamination(given: Any) -> Contamination:
+    """Read ``epsilon``, ``applies_to`` and, beside them, the keys of a distribution."""
+    if isinstance(given, Contamination):
+        return given
+    keys = as_mapping(given)
+    if "epsilon" not in keys:
+        raise InputError('"epsilon" is missing. Add the share of observations to replace.')
+    with inside("epsilon"):
+        epsilon = convert(keys.pop("epsilon"), Probability)
+    with inside("applies_to"):
+        applies_to = convert(keys.pop("applies_to", "groups"), Literal["groups", "all"])
+    return Contamination(epsilon, parse_distribution(keys), applies_to)
+
+
+@dataclass(frozen=True, kw_only=True)
+class Design:
+    """The classes, and how much is seen of them."""
+
+    classes: Mapping[str, AnyDistribution]
+    group_size: Size
+    train_size: Size | Mapping[str, Size] | tuple[Size, ...] | None = None
+    train_groups: Size = 1
+    priors: Literal["equal"] | Mapping[str, Level] | tuple[Level, ...] = "equal"
+    contamination: Annotated[Contamination, Parser(parse_contamination, "contamination")] | None = (
+        None
+    )
+
+    @cached_property
+    def problem(self) -> Problem:
+        """The design as rules see it. Every fault in it is raised here."""
+        if not 2 <= len(self.classes) <= MAX_CLASSES:
+            raise InputError(f"found {len(self.classes)}. Give 2 to {MAX_CLASSES:,}.", "classes")
+        if TOTAL in self.classes:
+            raise InputError("results use this name for all classes. Rename it.", "classes", TOTAL)
+        dim, states = self._common_shape()
+        sizes = self._train_sizes()
+        return Problem(
+            classes=tuple(self.classes),
+            features=("state",) if states else tuple(f"x{index + 1}" for index in range(dim)),
+            priors=self._priors(),
+            alphabet=tuple(map(str, range(states))),
+            train_rows=tuple(size * self.train_groups for size in sizes),
+            truth=Truth(*self._laws(dim, states), self.group_size, sizes, self.train_groups),
+        )
+
+    def _common_shape(self) -> tuple[int, int]:
+        """Return the dimension and the number of states, which all classes must share."""
+        (first_name, first), *rest = ((name, _shape(law)) for name, law in self.classes.items())
+        for name, shape in rest:
+            if shape != first:
+                raise InputError(
+                    f'its observations have {_words(*shape)}, and those of "{first_name}" have '
+                    f"{_words(*first)}. Make them agree.",
+                    "classes",
+                    name,
+                )
+        return first
+
+    def _laws(self, dim: int, states: int) -> tuple[tuple[Distribution, ...], ...]:
+        """Return the laws of the training data and those of the groups."""
+        clean = tuple(self.classes.values())
+        if self.contamination is None or self.contamination.epsilon == 0:
+            return clean, clean
+        epsilon, outliers, applies_to = self.contamination
+        if states:
+            raise InputError("state sequences cannot be contaminated. Remove it.", "contamination")
+        if (shape := _shape(outliers)) != (dim, 0):
+            raise InputError(
+                f"outliers have {_words(*shape)}, and the classes have {_words(dim, 0)}. "
+                "Make them agree.",
+                "contamination",
+            )
+        dirty = tuple(Contaminated(law, outliers, epsilon) for law in clean)
+        return dirty if applies_to == "all" else clean, dirty
+
+    def _train_sizes(self) -> tuple[int, ...]:
+        if self.train_size is None:
+            return ()
+        if isinstance(self.train_size, int):
+            return (self.train_size,) * len(self.classes)
+        return self._per_class(self.train_size, "train_size")
+
+    def _priors(self) -> tuple[float, ...]:
+        if isinstance(self.priors, str):
+            return (1 / len(self.classes),) * len(self.classes)
+        priors = self._per_class(self.priors, "priors")
+        if abs(sum(priors) - 1) > 1e-6:
+            raise InputError(
+                f"they add to {sum(priors):.6g}. Make them add to 1; fractions such as 1/3 will do.",
+                "priors",
+            )
+        return tuple(prior / sum(priors) for prior in priors)
+
+    def _per_class(self, values: Mapping[str, T] | tuple[T, ...], key: str) -> tuple[T, ...]:
+        """Put values given by name, or in a list, in the order of the classes."""
+        if isinstance(values, Mapping):
+            for name in values:
+                if name not in self.classes:
+                    with inside(key, name):
+                        raise unknown("class", name, self.classes)
+            values = tuple(values[name] for name in self.classes if name in values)
+        if len(values) != len(self.classes):
+            raise InputError(
+                f"found {len(values)} for {len(self.classes)} classes. Give one for each.", key
+            )
+        return values
+
+
+def _shape(law: Distribution) -> tuple[int, int]:
+    """Return the dimension of a law's observations and their number of states, 0 if real."""
+    if isinstance(law, HasStates):
+        return 1, law.state_count
+    shape = np.shape(law.sample(np.random.default_rng(0), 1, 2))
+    if len(shape) != 3 or shape[:2] != (1, 2):
+        raise InputError(
+            f"{type(law).__name__}.sample(rng, 1, 2) has the shape {shape}. "
+            "Make it (trials, size, dim).",
+            "classes",
+        )
+    return shape[-1], 0
+
+
+def _words(dim: int, states: int) -> str:
+    return f"{states} states" if states else f"dimension {dim}"
