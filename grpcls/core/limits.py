@@ -3,6 +3,14 @@
 MAX_FEATURES = 5_000
 MAX_STATES = 2_000
 MAX_CHAIN_ORDER = 16
+MAX_ESM_UNITS = 10**9
+"""1 / D, the units of probability in one row of a matrix."""
+MAX_OPTIMAL_UNITS = 1_000
+"""1 / D for the exact likelihood of a subclass, whose work grows as its square."""
+MAX_BOUND_UNITS = 10_000
+"""1 / D for the guaranteed length, which grows as its square."""
+MAX_BOUND_WORK = 4_000_000
+"""n / D for the guaranteed length."""
 MAX_CLASSES = 1_000
 MAX_SIZE = 10**9
 """Observations in one group or training sample of a spec."""

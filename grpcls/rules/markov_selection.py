@@ -35,8 +35,8 @@ def choose_settings(
 ) -> ChainSettings:
     """Settle the settings that are None, from each class's training sequences alone.
 
-    The choice is the one with the least log-loss on held-out sequences. Among settings that classify
-    equally well, as all do when sequences are long, it is the one that best predicts their states.
+    The choice is the one with the least log-loss on held-out sequences. Among settings that
+    classify equally well, as all do when sequences are long, it best predicts their states.
     """
     orders = range(_highest_order(training, states) + 1) if order is None else [order]
     backoffs = BACKOFFS if backoff is None else [backoff]

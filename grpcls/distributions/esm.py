@@ -1,0 +1,169 @@
+"""Sequences that each follow their own random matrix from one subclass."""
+
+import math
+from dataclasses import dataclass
+from fractions import Fraction
+from functools import cached_property
+from typing import Annotated
+
+import numpy as np
+from numpy.random import Generator
+
+from grpcls.core.arrays import Array
+from grpcls.core.errors import InputError
+from grpcls.core.kernel import kernel
+from grpcls.core.limits import MAX_OPTIMAL_UNITS
+from grpcls.core.settings import Key
+from grpcls.core.transitions import Counts, Transitions
+from grpcls.distributions.walk import Chain, Tables
+from grpcls.theory.chains import subclass_mask
+from grpcls.theory.esm import Subclass, count_units
+
+_URN_UNITS_PER_STATE = 32
+"""With more units than this, drawing a row's entries is quicker than drawing each unit."""
+
+
+@dataclass(frozen=True)
+class Esm(Chain):
+    """A new ergodic stochastic matrix for each sequence, started from a uniform state.
+
+    Each row is uniform over the ways to share ``1 / D`` units of probability among its allowed
+    entries, with at least one each. Nurutdinova and Shalagin (2010) do not say how they drew theirs.
+
+    Parameters
+    ----------
+    subclass
+        Which entries are allowed; see :func:`grpcls.theory.esm.allowed`.
+    states
+        The key ``n``.
+    discreteness
+        The key ``D``.
+    """
+
+    subclass: Subclass
+    states: Annotated[int, Key("n")]
+    discreteness: Annotated[Fraction, Key("D")]
+
+    def __post_init__(self) -> None:
+        count_units(self.states, self.discreteness)
+
+    @property
+    def state_count(self) -> int:
+        return self.states
+
+    @property
+    def units(self) -> int:
+        return round(1 / self.discreteness)
+
+    @cached_property
+    def mask(self) -> Array:
+        return subclass_mask(self.subclass, self.states)
+
+    @property
+    def table_width(self) -> int:
+        return self.states * min(self.units, _URN_UNITS_PER_STATE * self.states)
+
+    def draw_matrices(self, rng: Generator, count: int) -> Array:
+        """Draw ``(count, states, states)`` matrices of the subclass."""
+        units = np.zeros((count, self.states, self.states))
+        for row, allowed in enumerate(self.mask):
+            entries = allowed.sum()
+            shares = rng.dirichlet(np.ones(entries), count)
+            units[:, row, allowed] = 1 + rng.multinomial(self.units - entries, shares)
+        return units / self.units
+
+    def begin(self, rng: Generator, sequences: int) -> tuple[Tables, Array]:
+        first = rng.integers(self.states, size=sequences)
+        if self.units > _URN_UNITS_PER_STATE * self.states:
+            return Tables.from_matrices(self.draw_matrices(rng, sequences)), first
+        targets = np.empty((sequences, self.states, self.units), np.uint16)
+        _draw_from_urns(rng, self.mask, targets)
+        return Tables(targets), first
+
+    @property
+    def sufficient(self) -> Transitions:
+        if self.units > MAX_OPTIMAL_UNITS:
+            raise InputError(
+                f"the exact likelihood of a subclass is limited to D >= {1 / MAX_OPTIMAL_UNITS}. "
+                "Use the rule markov-subclass, which is its limit as D falls."
+            )
+        return super().sufficient
+
+    def log_likelihood(self, summary: Counts) -> Array:
+        """Return the probability of the sequence, averaged over every matrix of the subclass."""
+        pairs, counts = summary.flat()
+        out = np.full(len(counts), -math.log(self.states))
+        log_factorials = np.cumsum(np.log(np.arange(self.units + 1).clip(1)))
+        _add_rows(pairs, counts, self.mask, self.mask.sum(axis=1), log_factorials, out)
+        return out.reshape(summary.counts.shape[:-1])
+
+
+@kernel
+def _draw_from_urns(rng: Generator, mask: Array, targets: Array) -> None:
+    """Give each allowed state one input, then let each further input copy an earlier one.
+
+    This is Polya's urn, under which every way to share the inputs is equally likely.
+    """
+    for row in range(len(mask)):
+        allowed = np.flatnonzero(mask[row])
+        for chain in range(len(targets)):
+            urn = targets[chain, row]
+            for ball in range(len(allowed)):
+                urn[ball] = allowed[ball]
+            for ball in range(len(allowed), len(urn)):
+                urn[ball] = urn[np.uint32(rng.random() * ball)]
+
+
+@kernel
+def _add_rows(
+    pairs: Array, counts: Array, mask: Array, entries: Array, log_factorials: Array, out: Array
+) -> None:
+    """Add to ``out`` the log of the mean of ``prod(p_j ** c_j)`` for each row of the matrix."""
+    states = len(mask)
+    seen = np.empty(states)
+    for sequence in range(len(counts)):
+        own, tally = pairs[min(sequence, len(pairs) - 1)], counts[sequence]
+        for index, pair in enumerate(own):
+            if tally[index] and not mask.flat[pair]:
+                out[sequence] = -np.inf
+        found = 0
+        for index in range(len(own) if out[sequence] > -np.inf else 0):
+            row = own[index] // states
+            if tally[index]:
+                seen[found] = tally[index]
+                found += 1
+            if found and (index + 1 == len(own) or own[index + 1] // states != row):
+                out[sequence] += _log_mean_product(seen[:found], entries[row], log_factorials)
+                found = 0
+
+
+@kernel
+def _log_mean_product(seen: Array, entries: int, log_factorials: Array) -> float:
+    """Sum over the ways to share a row's spare units, one entry at a time, in logarithms."""
+    units = len(log_factorials) - 1
+    spare, unseen = units - entries, entries - len(seen)
+    ways = np.full(spare + 1, -np.inf)  # by the spare units used so far
+    ways[0] = 0.0
+    for used in range(spare + 1 if unseen else 0):
+        ways[used] = _log_sharings(used, unseen, log_factorials)
+    log_chances = np.empty(spare + 1)
+    for extra in range(spare + 1):
+        log_chances[extra] = math.log((1 + extra) / units)
+    for index, count in enumerate(seen):
+        least = spare if index == len(seen) - 1 else 0  # the last entry takes all that is left
+        for used in range(spare, least - 1, -1):
+            peak = -np.inf
+            for extra in range(used + 1):
+                peak = max(peak, ways[used - extra] + count * log_chances[extra])
+            total = 0.0
+            for extra in range(used + 1):
+                total += math.exp(ways[used - extra] + count * log_chances[extra] - peak)
+            ways[used] = peak + math.log(total)
+    return float(ways[spare] - _log_sharings(spare, entries, log_factorials))
+
+
+@kernel
+def _log_sharings(units: int, entries: int, log_factorials: Array) -> float:
+    """Return the log of the number of ways to share ``units`` among ``entries``."""
+    arrangements = log_factorials[units + entries - 1]
+    return float(arrangements - log_factorials[units] - log_factorials[entries - 1])

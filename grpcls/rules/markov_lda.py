@@ -1,0 +1,185 @@
+"""Linear discriminant analysis on the shares of transitions by their offset."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property
+from typing import Annotated, Literal, NamedTuple, Self
+
+import numpy as np
+
+from grpcls.core.arrays import Array
+from grpcls.core.errors import InputError, TooSmallError
+from grpcls.core.limits import MAX_STATES
+from grpcls.core.linalg import gram
+from grpcls.core.protocols import Problem, Traits
+from grpcls.core.rows import join_rows
+from grpcls.core.settings import Key, Range
+from grpcls.core.transitions import Counts, Transitions
+from grpcls.rules.markov_numbering import number_states
+from grpcls.theory import esm
+from grpcls.theory.wilks import wilks
+
+LEAST_VARIANCE = 1e-10
+"""Added to the variance of every share. A direction in which no sequence varies (a constant
+feature, or the sum of all) then drops out, and one in which only the classes differ decides."""
+
+
+@dataclass(frozen=True)
+class OffsetShares:
+    """Reduce a sequence to one row (3): the shares of its transitions ``i -> j`` by ``i - j``.
+
+    A sequence with no transition gives NaN. Pooling keeps one row for each sequence.
+    """
+
+    transitions: Transitions
+    offsets: tuple[int, ...]
+
+    def reduce(self, rows: Array) -> Array:
+        return self.summarise(self.transitions.reduce(rows))
+
+    def summarise(self, counts: Counts) -> Array:
+        totals = counts.add_up(self._columns, len(self.offsets) + 1)[..., None, :]
+        with np.errstate(invalid="ignore"):
+            return np.asarray(totals[..., :-1] / np.einsum("...i->...", totals)[..., None])
+
+    def pool(self, stacks: Sequence[Array]) -> Array:
+        return join_rows(stacks)
+
+    @cached_property
+    def _columns(self) -> Array:
+        """The feature of each pair of states. One more column takes the offsets that are unused."""
+        states = np.arange(self.transitions.states)
+        columns = np.full(2 * len(states), len(self.offsets))  # negative offsets wrap round
+        columns[list(self.offsets)] = range(len(self.offsets))
+        return np.asarray(columns[np.subtract.outer(states, states).ravel()])
+
+
+class Discriminant(NamedTuple):
+    """A class scores ``weights @ (shares - centre) + intercept``."""
+
+    centre: Array
+    weights: Array
+    intercepts: Array
+    within: Array
+    between: Array
+    sequences: int
+
+
+@dataclass(frozen=True)
+class MarkovLda:
+    """The method of Nurutdinova and Shalagin (2010): a linear discriminant on features (3).
+
+    Each training sequence is one observation, so a class needs several of them.
+
+    Parameters
+    ----------
+    features
+        The paper's ``working-set``, or ``all`` the offsets.
+    state_count
+        The option ``n``; by default one more than the highest state.
+    states
+        The states' names in order, if they are not ``0 .. n - 1``.
+    """
+
+    features: Literal["working-set", "all"] = "working-set"
+    state_count: Annotated[int | None, Key("n"), Range(2, MAX_STATES)] = None
+    states: tuple[str, ...] = ()
+    _shares: OffsetShares = OffsetShares(Transitions(0), ())
+
+    traits = Traits(likelihood=True, reads="states")
+
+    @property
+    def statistic(self) -> OffsetShares:
+        return self._shares
+
+    def adapt(self, problem: Problem) -> Self:
+        transitions = number_states(problem, self.state_count, self.states)
+        states = transitions.states
+        if self.features == "working-set" and states < esm.LEAST_STATES:
+            raise InputError(
+                f"the working set needs {esm.LEAST_STATES} states, and the data has {states}. "
+                "Use --option features=all."
+            )
+        offsets = esm.working_set(states) if self.features == "working-set" else esm.offsets(states)
+        rule = replace(self, _shares=OffsetShares(transitions, tuple(offsets)))
+        if truth := problem.truth:
+            if min(truth.group_size, *truth.train_sizes or [2]) < 2:
+                raise TooSmallError("a sequence of 1 state has no transition. Use at least 2.")
+            rule._check_sequences(truth.train_groups * len(problem.classes), problem, len(offsets))
+        return rule
+
+    def check(self, train: Sequence[Array], problem: Problem) -> None:
+        usable = [shares[~np.isnan(shares[:, 0])] for shares in train]
+        for name, shares in zip(problem.classes, usable, strict=True):
+            if not len(shares):
+                raise InputError(f'class "{name}" has no transition. Add longer sequences.')
+        every = np.concatenate(usable)
+        self._check_sequences(len(every), problem, np.count_nonzero(np.ptp(every, axis=0)))
+
+    def fit(self, train: Sequence[Array]) -> Discriminant:
+        sizes = np.array([np.count_nonzero(~np.isnan(s[..., 0]), axis=-1).min() for s in train])
+        means = [np.nanmean(shares, axis=-2, keepdims=True) for shares in train]
+        within = sum(gram(np.nan_to_num(s - mean)) for s, mean in zip(train, means, strict=True))
+        centres = np.concatenate(means, axis=-2)
+        centre = np.average(centres, axis=-2, weights=sizes, keepdims=True)
+        gaps = centres - centre
+        floor = LEAST_VARIANCE * np.eye(gaps.shape[-1])
+        covariance = within / max(1, sizes.sum() - len(sizes)) + floor
+        weights = np.linalg.solve(covariance, gaps.mT).mT
+        intercepts = -np.sum(weights * gaps, axis=-1) / 2
+        between = gram(gaps * np.sqrt(sizes)[:, None])
+        return Discriminant(
+            centre, weights, intercepts, np.asarray(within), between, int(sizes.sum())
+        )
+
+    def score(self, model: Discriminant, group: Array) -> Array:
+        scores = np.einsum("...cf,...f->...c", model.weights, (group - model.centre)[..., 0, :])
+        return np.where(np.isnan(group[..., 0]), 0.0, scores + model.intercepts)
+
+    def explain(self, model: Discriminant, problem: Problem) -> list[str]:
+        return list(_wilks_report(model, self.statistic.offsets, len(problem.classes)))
+
+    def _check_sequences(self, sequences: int, problem: Problem, features: int) -> None:
+        """Refuse fewer training sequences than the pooled covariance of the features needs."""
+        needed = len(problem.classes) + max(1, features - (self.features == "all"))
+        if sequences < needed:
+            cure = "Raise train_groups" if problem.truth else "Add sequences"
+            raise TooSmallError(
+                f"this rule learns from whole sequences. It needs {needed} in all, and has "
+                f"{sequences}. {cure}, or use markov-chain."
+            )
+
+
+def _wilks_report(model: Discriminant, offsets: Sequence[int], classes: int) -> Iterator[str]:
+    kept = _independent(model.within + model.between)
+    if not kept:
+        yield "No feature varies between sequences, so the classes cannot be told apart."
+        return
+    block = np.ix_(kept, kept)
+    found = wilks(model.within[block], model.between[block], model.sequences, classes)
+    if not found.wilks_lambda > LEAST_VARIANCE**2:
+        yield "Wilks' lambda is 0: the features separate the training classes exactly."
+        return
+    yield (
+        f"Wilks' lambda {found.wilks_lambda:.5g} on {model.sequences} sequences; Rao's "
+        f"F({found.rao_degrees[0]}, {found.rao_degrees[1]:.1f}) = {found.rao_f:.1f}."
+    )
+    for at, feature in enumerate(kept):
+        yield (
+            f"Feature k = {offsets[feature]}: lambda on removal {found.lambda_to_remove[at]:.5g}, "
+            f"F{found.removal_degrees} to remove {found.f_to_remove[at]:.1f}, "
+            f"tolerance {found.tolerance[at]:.4f}."
+        )
+    if left_out := len(offsets) - len(kept):
+        yield f"Features left out as constant, or fixed by the others: {left_out}."
+
+
+def _independent(scatter: Array) -> list[int]:
+    """Return the features that vary, and that those before them do not determine."""
+    rest, kept = scatter.copy(), []
+    for feature in np.flatnonzero(scatter.diagonal() > LEAST_VARIANCE**2).tolist():
+        if rest[feature, feature] > LEAST_VARIANCE * scatter[feature, feature]:
+            kept.append(feature)
+            later = rest[feature:, feature:]
+            later -= np.outer(later[0], later[0] / later[0, 0])
+    return kept

@@ -1,0 +1,154 @@
+"""A length of sequence that rules out every wrong subclass, whatever the matrix and the start.
+
+Let ``v_N(R, i)`` bound the chance that some rival in the set ``R`` allows all of ``N`` states that
+begin at ``i``. Each of the row's ``s`` allowed entries has probability at least ``D``, and an
+adversary may put the rest where it does most harm. With ``R_j`` the rivals that allow ``i -> j``::
+
+    v_{N+1}(R, i) = D sum_j v_N(R_j, j) + (1 - s D) max_j v_N(R_j, j)
+
+``v_1`` is 1, and ``v`` is 0 once ``R`` is empty. No independence is assumed.
+"""
+
+from collections.abc import Iterator
+from fractions import Fraction
+from itertools import pairwise
+from typing import Any
+
+from grpcls.core.errors import InputError
+from grpcls.core.limits import MAX_BOUND_UNITS, MAX_BOUND_WORK
+from grpcls.theory.esm import SUBCLASSES, Subclass, allowed, spell
+
+_ALL_RIVALS = 0b111
+_INTERPRETED_WORK = 10**6
+"""Updates that Python makes in less time than it takes to load the compiler."""
+_NEGLIGIBLE = 1e-100
+"""Smaller values are set to zero, because arithmetic on subnormal numbers is slow."""
+
+
+def guaranteed_length(subclass: Subclass, states: int, units: int, confidence: float) -> int:
+    """Return the least ``N`` with ``v_N(all rivals, i) <= 1 - confidence`` for every start ``i``.
+
+    ``units`` is ``1 / D``. The result is the number of states, one more than the transitions.
+    """
+    most_units = min(MAX_BOUND_UNITS, MAX_BOUND_WORK // states)
+    if units > most_units:
+        raise InputError(
+            f"D = {spell(Fraction(1, units))} is past the limit for the guaranteed length. "
+            f"With n = {states}, use at least D = {spell(Fraction(1, most_units))}."
+        )
+    plan = _Plan(subclass, states)
+    slack = [1 - entries / units for entries in plan.entries]
+    sums = [0.0] + [1.0] * len(slack) + [0.0] * len(plan.lefts)
+    tables: list[Any] = [plan.lefts, plan.rights, plan.rows, slack, sums, sums[:], slack[:]]
+    settings = (states, 1 / units, 1 - confidence)
+    budget = _INTERPRETED_WORK // len(sums)
+    steps = _iterate(*tables, *settings, budget)
+    if steps > budget:
+        import numpy as np
+
+        from grpcls.core.kernel import kernel
+
+        steps = budget + kernel(_iterate)(*map(np.array, tables), *settings, 2**62)
+    return steps + 1
+
+
+class _Plan:
+    """One step of the recursion, as a list of slots that each hold a sum and a maximum.
+
+    Slot 0 is zero. Next comes one slot for each ``v(R, i)``, with all three rivals first. Each later
+    slot joins two earlier ones. Neighbouring rows allow nearly the same runs of columns, so sharing
+    the joins makes a step linear in the number of states.
+    """
+
+    def __init__(self, subclass: Subclass, states: int) -> None:
+        self._states = states
+        self._spans: dict[tuple[int, int], int] = {}
+        self.lefts: list[int] = []
+        self.rights: list[int] = []
+        self.rows: list[int] = []
+        """For each ``v(R, i)``, the slot that joins all the values that it can move to."""
+        self.entries: list[int] = []
+        runs = [list(_runs(subclass, states, row)) for row in range(states)]
+        moves = []
+        for rivals in range(_ALL_RIVALS, 0, -1):
+            for row in runs:
+                self.entries.append(sum(len(run) for run, _ in row))
+                moves.append([self._slots(run, rivals & by) for run, by in row if rivals & by])
+        for span in sorted({span for row in moves for span in row}, key=len):
+            self._join_span(span)
+        for spans in moves:
+            slot = 0
+            for span in spans:
+                slot = self._join(slot, self._spans[span.start, span.stop])
+            self.rows.append(slot)
+
+    def _slots(self, run: range, rivals: int) -> range:
+        first = 1 + (_ALL_RIVALS - rivals) * self._states
+        return range(first + run.start, first + run.stop)
+
+    def _join(self, left: int, right: int) -> int:
+        if not left:
+            return right
+        self.lefts.append(left)
+        self.rights.append(right)
+        return len(self.entries) + len(self.lefts)
+
+    def _join_span(self, span: range) -> None:
+        """Join a run of slots, by extending a run that is one shorter if there is one."""
+        start, stop = span.start, span.stop
+        if (start + 1, stop) in self._spans:
+            slot = self._join(start, self._spans[start + 1, stop])
+        elif (start, stop - 1) in self._spans:
+            slot = self._join(self._spans[start, stop - 1], stop - 1)
+        else:
+            slot = 0
+            for member in span:
+                slot = self._join(slot, member)
+        self._spans[start, stop] = slot
+
+
+def _runs(subclass: Subclass, states: int, row: int) -> Iterator[tuple[range, int]]:
+    """Cut a row's allowed columns into runs, each with the bit set of the rivals that allow it."""
+    own = allowed(subclass, states, row)
+    rivals = [allowed(name, states, row) for name in SUBCLASSES if name != subclass]
+    edges = {edge for runs in (own, *rivals) for run in runs for edge in (run.start, run.stop)}
+    for start, stop in pairwise(sorted(edges)):
+        if any(start in run for run in own):
+            bits = (1 << bit for bit, runs in enumerate(rivals) for run in runs if start in run)
+            yield range(start, stop), sum(bits)
+
+
+def _iterate(
+    lefts: list[int],
+    rights: list[int],
+    rows: list[int],
+    slack: list[float],
+    sums: list[float],
+    maxima: list[float],
+    fresh: list[float],
+    states: int,
+    discreteness: float,
+    risk: float,
+    budget: int,
+) -> int:
+    """Step until the risk is met, and return the steps; or stop at ``budget`` and return one more.
+
+    It runs on lists as it stands, and on arrays once compiled.
+    """
+    for step in range(1, budget + 1):
+        slot = len(rows)
+        for join in range(len(lefts)):
+            left, right = lefts[join], rights[join]
+            slot += 1
+            sums[slot] = sums[left] + sums[right]
+            maxima[slot] = maxima[left] if maxima[left] > maxima[right] else maxima[right]
+        for node in range(len(rows)):
+            fresh[node] = discreteness * sums[rows[node]] + slack[node] * maxima[rows[node]]
+        for node in range(len(rows)):
+            sums[node + 1] = maxima[node + 1] = fresh[node] if fresh[node] > _NEGLIGIBLE else 0.0
+        for start in range(states):
+            if fresh[start] > risk:
+                break
+        else:
+            return step
+    return budget + 1
