@@ -67,6 +67,10 @@ class View:
         return cls(quantity, results.layout, variables, series, part, entries)
 
     @property
+    def dimensions(self) -> list[Dimension]:
+        return [*self.variables, self.series, self.part]
+
+    @property
     def main_parts(self) -> Sequence[Cell]:
         """The parts that the spec asks for, or else the total, or else all."""
         parts = self.part.values
