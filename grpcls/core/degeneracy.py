@@ -35,5 +35,5 @@ def degeneracy(scatter: Array, size: float, level: Array, columns: Sequence[str]
 
 
 def _subject(columns: Sequence[str], chosen: Array) -> str:
-    names = dict.fromkeys(columns[index] for index in np.flatnonzero(chosen))
+    names = dict.fromkeys(columns[index] for index in np.flatnonzero(chosen).tolist())
     return f"column {listed(names)} is" if len(names) == 1 else f"columns {listed(names)} are"

@@ -61,6 +61,13 @@ def diagonal(matrices: Array) -> Array:
     return matrices.diagonal(axis1=-2, axis2=-1)
 
 
+def asymmetric(matrices: Array) -> Array:
+    """Mark the matrices that differ from their transposes by more than rounding."""
+    sd = np.sqrt(np.abs(diagonal(matrices)))
+    allowed = 1e-6 * sd[..., None] * sd[..., None, :]
+    return np.asarray((np.abs(matrices - matrices.mT) > allowed).any(axis=(-2, -1)))
+
+
 def gram(rows: Array) -> Array:
     """Return the sum of the outer products of ``rows``, ``(..., count, dim)``."""
     count, dim = rows.shape[-2:]
@@ -76,6 +83,8 @@ def squared_length(vectors: Array) -> Array:
 
 def transform(vectors: Array, matrix: Array) -> Array:
     """Multiply every vector ``(..., dim)`` by one matrix, in a single BLAS call."""
+    if matrix.size == 1:
+        return np.asarray(vectors * matrix[0, 0])
     flat = vectors.reshape(-1, vectors.shape[-1])
     return np.asarray(flat @ matrix.T).reshape(*vectors.shape[:-1], len(matrix))
 
@@ -148,7 +157,8 @@ class Updated:
     def distance(self, vectors: Array) -> Array:
         white = self.base.whiten(vectors)
         overlap = np.einsum("...ki,...i->...k", self.white_rows, white)
-        return np.maximum(squared_length(white) - self.sign * self._inner.distance(overlap), 0)
+        distance = squared_length(white) - self.sign * self._inner.distance(overlap)
+        return np.asarray(np.maximum(distance, 0))
 
 
 def _substitute(lower: Array, vectors: Array) -> Array:

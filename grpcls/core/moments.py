@@ -49,7 +49,7 @@ class ThinMoments(Moments):
         vars(self).update(size=contrasts.shape[-2] + 1, mean=mean, contrasts=contrasts)
 
     @cached_property
-    def scatter(self) -> Array:  # type: ignore[override]
+    def scatter(self) -> Array:
         return gram(self.contrasts)
 
     def trace(self, metric: Definite) -> Array:

@@ -10,7 +10,7 @@ from numpy.random import Generator
 from grpcls.core.arrays import Array
 from grpcls.core.errors import InputError, inside
 from grpcls.core.limits import MAX_FEATURES
-from grpcls.core.linalg import Definite, entries_last, gram, in_lock_step, transform
+from grpcls.core.linalg import Definite, asymmetric, entries_last, gram, in_lock_step, transform
 from grpcls.core.settings import Matrix, Positive, Range, Vector
 
 Dim = Annotated[int, Range(1, MAX_FEATURES)]
@@ -43,8 +43,9 @@ def square(given: float | Vector | Matrix, dim: int) -> Array:
 def definite(given: Shape, dim: int) -> Definite:
     """Return the matrix that ``given`` stands for, if it can be a covariance."""
     matrix = square(given, dim)
-    sd = np.sqrt(np.abs(np.diag(matrix)))
-    if (np.abs(matrix - matrix.T) > 1e-9 * np.outer(sd, sd)).any():
+    if not np.isfinite(matrix).all():
+        raise InputError("the spread is too large to compute with. Use larger units.")
+    if asymmetric(matrix):
         raise InputError("the matrix is not symmetric. Make entry i, j equal to entry j, i.")
     checked = Definite(matrix)
     if not np.isfinite(checked.log_det):
@@ -53,6 +54,12 @@ def definite(given: Shape, dim: int) -> Definite:
             "and large enough for the other entries."
         )
     return checked
+
+
+def require_df(df: float, dim: int) -> None:
+    """Refuse degrees of freedom that would make a Wishart matrix singular."""
+    if df <= dim - 1:
+        raise InputError(f"{df:g} is too few for {dim} dimensions. Give more than {dim - 1}.", "df")
 
 
 @dataclass(frozen=True, eq=False)
@@ -80,6 +87,14 @@ class Frame:
     def first_sd(self) -> float:
         """The scale of the first coordinate."""
         return float(self.shape.lower[0, 0])
+
+    def is_like(self, other: "Frame") -> bool:
+        """Tell whether the two have the same shape."""
+        return np.array_equal(self.shape.matrix, other.shape.matrix)
+
+    def distance_to(self, other: "Frame") -> float:
+        """Return the Mahalanobis distance between the centres."""
+        return float(np.sqrt(self.shape.distance(self.centre - other.centre)))
 
     @cached_property
     def _sds(self) -> Array | None:

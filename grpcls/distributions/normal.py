@@ -88,6 +88,9 @@ class Normal:
 
         return np.asarray(self.centre[0] + self.frame.first_sd * ndtri(p))
 
+    def mean_and_variance(self) -> tuple[float, float]:
+        return float(self.centre[0]), float(self.covariance[0, 0])
+
     def shortcut(self, statistic: Statistic[Any], size: int) -> Shortcut | None:
         dim = self.frame.dim
         if statistic == Mean():

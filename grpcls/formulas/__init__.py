@@ -10,7 +10,7 @@ from importlib import import_module
 from grpcls.core.protocols import Problem, Rule
 from grpcls.formulas.formula import Formula
 
-FAMILIES = ("ranks", "normal")
+FAMILIES = ("ranks", "normal", "optimal")
 
 
 def formulas_for(rule: Rule, problem: Problem) -> Iterator[Formula]:

@@ -12,7 +12,7 @@ from grpcls.core.linalg import Definite, diagonal, gram
 from grpcls.core.moments import MeanAndScatter, Moments
 from grpcls.core.protocols import Problem
 from grpcls.core.settings import Positive, Vector
-from grpcls.distributions.frame import Shape, common_dim, definite, square
+from grpcls.distributions.frame import Shape, common_dim, definite, require_df, square
 from grpcls.rules.covariance import Family
 from grpcls.theory.densities import Centre
 
@@ -30,7 +30,7 @@ class Prior:
     size : float
         How many rows the prior mean is worth.
     df : float, optional
-        Above ``dim - 1``. By default ``dim + 2``, which makes ``scatter`` the prior mean of ``cov``.
+        Above ``dim - 1``. By default ``dim + 2``, so that ``cov`` has the mean ``scatter``.
     scatter : float, list or matrix, optional
         By default each column's variance within classes, to which the variance of all rows adds
         the weight of one row, so that a column that is constant within classes still has some.
@@ -44,8 +44,8 @@ class Prior:
     def require_dim(self, dim: int) -> None:
         """Refuse keys that do not suit ``dim`` features."""
         common_dim(dim, mean=self.mean, scatter=self.scatter)
-        if self.df is not None and self.df <= dim - 1:
-            raise InputError(f"{self.df:g} is too few for {dim} features. Exceed {dim - 1}.", "df")
+        if self.df is not None:
+            require_df(self.df, dim)
         if self.scatter is not None:
             with inside("scatter"):
                 definite(self.scatter, dim)

@@ -1,7 +1,7 @@
 """What the rules that estimate a covariance share: pooling it, and refusing too little data."""
 
 from collections.abc import Sequence
-from typing import Any, NamedTuple
+from typing import Any, Literal, NamedTuple, TypeVar
 
 import numpy as np
 
@@ -13,6 +13,11 @@ from grpcls.core.moments import Moments
 from grpcls.core.protocols import Problem
 from grpcls.theory.densities import Centre
 
+T = TypeVar("T")
+
+Fallback = Literal["bayes", "abstain"]
+"""What an unbiased rule does when its estimate is zero for every class."""
+
 
 class Family(NamedTuple):
     """Classes that share one matrix: a scatter with ``df`` degrees of freedom, or a covariance."""
@@ -20,6 +25,11 @@ class Family(NamedTuple):
     matrix: Definite
     df: float
     centres: tuple[Centre, ...]
+
+
+def sharing(train: Sequence[T], common: bool) -> list[Sequence[T]]:
+    """Split the classes into sets that share a matrix."""
+    return [train] if common else [[part] for part in train]
 
 
 def families(train: Sequence[Moments], common: bool) -> list[Family]:
@@ -30,7 +40,7 @@ def families(train: Sequence[Moments], common: bool) -> list[Family]:
             sum(part.size - 1 for part in parts),
             tuple(Centre(part.mean, part.size) for part in parts),
         )
-        for parts in ([train] if common else [[part] for part in train])
+        for parts in sharing(train, common)
     ]
 
 
@@ -42,6 +52,15 @@ def by_class(scores: Sequence[Array]) -> Array:
 def option(problem: Problem, key: str, value: str) -> str:
     """Spell an option as the user would type it: in a spec, or after a command."""
     return f'"{key}: {value}"' if problem.truth else f"--option {key}={value}"
+
+
+def true_value(problem: Problem, key: str) -> float:
+    """Return the value of ``key`` that all the classes of a spec have, contamination aside."""
+    laws = problem.truth.train if problem.truth else ()
+    values = {getattr(getattr(law, "base", law), key, None) for law in laws}
+    if len(values) != 1 or (value := values.pop()) is None:
+        raise InputError(f'the classes have no "{key}" in common. Give the rule its own "{key}".')
+    return float(value)
 
 
 def counted(count: int, noun: str) -> str:
@@ -66,6 +85,18 @@ def require_rows(problem: Problem, sizes: Sequence[int], common: bool, spare: in
                 f'class "{name}" has {counted(size, "training row")} for {features}; this rule '
                 f"needs {dim + spare + 1}. Add rows or {cure or last_resort(problem)}."
             )
+
+
+def require_larger(problem: Problem, sizes: Sequence[int]) -> int:
+    """Refuse samples that a group could not be part of. Return the least size of a group."""
+    group_size = problem.truth.group_size if problem.truth else 1
+    for name, size in zip(problem.classes, sizes, strict=False):
+        if size <= group_size:
+            raise TooSmallError(
+                f'class "{name}" has {counted(size, "training row")}, and an unbiased estimate '
+                f"needs more than a group's {group_size}. Add rows or use the Bayes estimate."
+            )
+    return group_size
 
 
 def require_full_rank(problem: Problem, train: Sequence[Moments], common: bool) -> None:

@@ -7,7 +7,7 @@ from typing import Literal, Self
 import numpy as np
 
 from grpcls.core.arrays import Array
-from grpcls.core.errors import InputError, TooSmallError, inside
+from grpcls.core.errors import InputError, inside
 from grpcls.core.linalg import Definite
 from grpcls.core.moments import MeanAndScatter, Moments
 from grpcls.core.protocols import Problem, Traits
@@ -15,14 +15,18 @@ from grpcls.core.settings import Matrix
 from grpcls.distributions.frame import Shape, common_dim, definite, square
 from grpcls.rules.conjugate import Prior
 from grpcls.rules.covariance import (
+    Fallback,
     Family,
     by_class,
     families,
     option,
     require_full_rank,
+    require_larger,
     require_rows,
 )
 from grpcls.theory.densities import BAYES, UNBIASED, Centre, given_covariance, given_scatter
+
+Covariance = Literal["separate", "common", "known"]
 
 
 @dataclass(frozen=True)
@@ -37,7 +41,7 @@ class NormalRule:
         The known covariance of every class. In a spec the default is each class's true one.
     """
 
-    covariance: Literal["separate", "common", "known"] = "separate"
+    covariance: Covariance = "separate"
     cov: Shape | None = None
     _known: tuple[Matrix, ...] = ()
     """Each class's true covariance, in a spec."""
@@ -163,7 +167,7 @@ class NormalUnbiased(NormalRule):
         What to do then: decide by :class:`NormalBayes`, or name no class.
     """
 
-    fallback: Literal["bayes", "abstain"] = "bayes"
+    fallback: Fallback = "bayes"
 
     @property
     def traits(self) -> Traits:
@@ -181,13 +185,7 @@ class NormalUnbiased(NormalRule):
         return np.full_like(_densities(model, group, BAYES), -np.inf)
 
     def _require_rows(self, problem: Problem, sizes: Sequence[int]) -> None:
-        spare = problem.truth.group_size if problem.truth else 1
-        for name, size in zip(problem.classes, sizes, strict=False):
-            if size <= spare:
-                raise TooSmallError(
-                    f'class "{name}" needs more training rows than a group has ({spare}) for an '
-                    f"unbiased estimate, and has {size}. Add rows or use normal-bayes."
-                )
+        spare = require_larger(problem, sizes)
         if sizes and self.covariance != "known":
             require_rows(problem, sizes, self.covariance == "common", spare)
 
@@ -204,7 +202,8 @@ def _densities(model: Sequence[Family], group: Moments, sign: int) -> Array:
 
 def _true_covariances(problem: Problem) -> tuple[Matrix, ...]:
     laws = problem.truth.train if problem.truth else ()
-    known = [law.covariance for law in laws if hasattr(law, "covariance")]
+    clean = [getattr(law, "base", law) for law in laws]
+    known = [law.covariance for law in clean if hasattr(law, "covariance")]
     if len(known) < len(problem.classes):
         example = option(problem, "cov", "[[1,0],[0,1]]")
         raise InputError(f"no covariance is known here. Give it, as in {example}.", "covariance")

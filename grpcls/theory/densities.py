@@ -59,15 +59,23 @@ def given_scatter(
     :func:`wishart_ratio` of ``S`` and ``W``.
     """
     size, dim = group.size, group.mean.shape[-1]
-    joined = group.added_to(scatter, sign)
-    densities = []
+    log_dets = joined_log_dets(group, scatter, *centres, sign=sign)
+    return [
+        wishart_ratio(scatter.log_det, log_det, df, size, dim, sign)
+        - dim / 2 * (math.log1p(sign * size / centre.size) + size * math.log(math.pi))
+        for centre, log_det in zip(centres, log_dets, strict=True)
+    ]
+
+
+def joined_log_dets(
+    group: Moments, scatter: Definite, *centres: Centre, sign: int = BAYES
+) -> list[Array]:
+    """Return ``log|W|`` for each centre, from one factor; NaN unless ``W`` is positive definite."""
+    joined, log_dets = group.added_to(scatter, sign), []
     for centre in centres:
-        ratio = 1 / (1 + sign * size / centre.size)
-        growth = sign * size * ratio * joined.distance(group.mean - centre.mean)
-        log_det = joined.log_det + np.log1p(np.where(growth > -1, growth, np.nan))
-        constant = dim / 2 * (math.log(ratio) - size * math.log(math.pi))
-        densities.append(constant + wishart_ratio(scatter.log_det, log_det, df, size, dim, sign))
-    return densities
+        growth = joined.distance(group.mean - centre.mean) / (sign / group.size + 1 / centre.size)
+        log_dets.append(joined.log_det + np.log1p(np.where(growth > -1, growth, np.nan)))
+    return log_dets
 
 
 def wishart_ratio(

@@ -1,0 +1,122 @@
+"""Student T densities of a group, and the maximum-likelihood fit to a sample."""
+
+import math
+from collections.abc import Sequence
+
+import numpy as np
+
+from grpcls.core.arrays import Array
+from grpcls.core.linalg import Definite, gram, squared_length
+from grpcls.core.moments import Moments, ThinMoments
+from grpcls.theory.densities import Centre, wishart_ratio
+from grpcls.theory.quadrature import log_integral
+
+TOLERANCE = 1e-9
+"""The fit has converged when no row's weight changes by more than this share."""
+MAX_STEPS = 2000
+
+
+def log_student(distance: Array, dim: int, log_det: Array, df: float) -> Array:
+    """Return the T log density at a squared Mahalanobis ``distance`` from the centre."""
+    constant = math.lgamma((df + dim) / 2) - math.lgamma(df / 2) - dim / 2 * math.log(df * math.pi)
+    return np.asarray(constant - log_det / 2 - (df + dim) / 2 * np.log1p(distance / df))
+
+
+def independent_rows(rows: Array, centre: Array, scale: Definite, df: float) -> Array:
+    """Return the log density of groups whose rows each have their own scale."""
+    distances = squared_length(scale.whiten_rows(rows - centre[..., None, :]))
+    densities = log_student(distances, rows.shape[-1], scale.log_det[..., None], df)
+    return np.asarray(np.einsum("...i->...", densities))
+
+
+def shared_scale(group: Moments, centre: Array, scale: Definite, df: float) -> Array:
+    """Return the log density of groups with one scale each: one T vector of all their numbers."""
+    distance = group.trace(scale) + group.size * scale.distance(group.mean - centre)
+    return log_student(distance, group.size * centre.shape[-1], group.size * scale.log_det, df)
+
+
+def two_scales(
+    group: Moments, scatter: Definite, scatter_df: float, centre: Centre, df: float
+) -> Array:
+    """Return the predictive log density if the training sample has one scale, the group another.
+
+    The flat prior absorbs the first. What is left is the normal predictive density with the
+    group's covariance multiplied by ``r``, averaged over ``r ~ F(df, df)``.
+    """
+    size, dim = group.size, group.mean.shape[-1]
+    white_gap = scatter.whiten(group.mean - centre.mean)
+    distance = squared_length(white_gap)
+    values, loads = _spectrum(group, scatter, white_gap)
+
+    def log_integrand(log_ratio: Array) -> Array:
+        ratio = np.exp(log_ratio)
+        growth, left = np.zeros_like(ratio), distance
+        for value, load in zip(values, loads, strict=True):
+            growth += np.log1p(value / ratio)
+            left = left - load / (ratio + value)
+        mean_variance = ratio / size + 1 / centre.size
+        growth += np.log1p(np.maximum(left, 0) / mean_variance)
+        volume = dim * ((size - 1) * log_ratio + np.log(size * mean_variance))
+        log_prior = df / 2 * log_ratio - df * np.log1p(ratio)
+        return np.asarray(log_prior - (volume + (scatter_df + size) * growth) / 2)
+
+    constant = math.lgamma(df) - 2 * math.lgamma(df / 2) - size * dim / 2 * math.log(math.pi)
+    gammas = wishart_ratio(scatter.log_det, scatter.log_det, scatter_df, size, dim)
+    return np.asarray(constant + gammas + log_integral(log_integrand, distance.shape))
+
+
+def _spectrum(group: Moments, metric: Definite, white_gap: Array) -> tuple[Array, Array]:
+    """The whitened scatter's eigenvalues, and each times the gap's square on its axis."""
+    if isinstance(group, ThinMoments):
+        rows = metric.whiten_rows(group.contrasts)
+        values, axes = np.linalg.eigh(np.nan_to_num(gram(rows.mT)))
+        loads = np.matvec(axes.mT, np.matvec(rows, white_gap)) ** 2
+    else:
+        white = metric.whiten_rows(metric.whiten_rows(group.scatter).mT)
+        values, axes = np.linalg.eigh(np.nan_to_num(white))
+        loads = values * np.matvec(axes.mT, white_gap) ** 2
+    return np.moveaxis(np.maximum(values, 0), -1, 0), np.moveaxis(np.maximum(loads, 0), -1, 0)
+
+
+def fit_student(samples: Sequence[Array], df: float) -> tuple[list[Array], Array]:
+    """Return each sample's centre and the scale matrix that they share, by maximum likelihood.
+
+    Rows ``(..., size, dim)`` are reweighted by ``1 / (df + distance)`` until the weights settle,
+    and each trial leaves the loop when its own have. The scale is NaN where they never do: it
+    collapses when too many rows lie in one plane.
+    """
+    stack, dim = samples[0].shape[:-2], samples[0].shape[-1]
+    origins = [rows.mean(axis=-2) for rows in samples]
+    # Rows lie along the last axis, which is long, and are kept about their current centre.
+    parts = [
+        np.ascontiguousarray((rows - origin[..., None, :]).mT).reshape(-1, dim, rows.shape[-2])
+        for rows, origin in zip(samples, origins, strict=True)
+    ]
+    weights = [np.ones((len(part), part.shape[-1])) for part in parts]
+    centres = [origin.reshape(-1, dim) for origin in origins]
+    active = np.arange(len(parts[0]))
+    scales = np.full((len(active), dim, dim), np.nan)
+    for _ in range(MAX_STEPS):
+        scatter, total = np.zeros((len(active), dim, dim)), np.zeros((len(active), 1))
+        for part, weight, centre in zip(parts, weights, centres, strict=True):
+            mass = weight.sum(axis=-1, keepdims=True)
+            step = np.matvec(part, weight) / mass
+            part -= step[..., None]
+            centre[active] += step
+            scatter += (part * weight[:, None]) @ part.mT
+            total += mass
+        scale = Definite(scatter / total[..., None])
+        whitener, change = np.ascontiguousarray(scale.whitener), np.zeros(len(active))
+        for index, part in enumerate(parts):
+            fresh = 1 / (df + squared_length((whitener @ part).mT))
+            change = np.maximum(change, np.abs(fresh / weights[index] - 1).max(axis=-1))
+            weights[index] = fresh
+        settled = change <= TOLERANCE
+        scales[active[settled]] = scale.matrix[settled]
+        going = (change > TOLERANCE) & (np.min([w.min(axis=-1) for w in weights], axis=0) > 1e-100)
+        if not going.any():
+            break
+        if not going.all():
+            active = active[going]
+            parts, weights = [part[going] for part in parts], [weight[going] for weight in weights]
+    return [centre.reshape(*stack, dim) for centre in centres], scales.reshape(*stack, dim, dim)
