@@ -94,21 +94,21 @@ class Normal:
     def shortcut(self, statistic: Statistic[Any], size: int) -> Shortcut | None:
         dim = self.frame.dim
         if statistic == Mean():
-            return Shortcut(partial(self._draw_means, size), dim)
+            return Shortcut(partial(self.draw_means, size), dim)
         if statistic == MeanAndScatter():
-            return Shortcut(partial(self._draw_moments, size), dim * (dim + 1))
+            return Shortcut(partial(self.draw_moments, size), dim * (dim + 1))
         return None
 
-    def _draw_means(self, size: int, rng: Generator, stack: tuple[int, ...]) -> Means:
+    def draw_means(self, size: int, rng: Generator, stack: tuple[int, ...]) -> Means:
         """Draw from ``N(mean, cov / size)``."""
         frame = self.frame
         noise = entries_last(standard_normal(rng, (frame.dim, *stack)), axes=1)
         noise /= math.sqrt(size)
         return Means(size, frame.move(frame.stretch(noise)))
 
-    def _draw_moments(self, size: int, rng: Generator, stack: tuple[int, ...]) -> Moments:
+    def draw_moments(self, size: int, rng: Generator, stack: tuple[int, ...]) -> Moments:
         """Draw the mean and, independently of it, a scatter from ``Wishart(size - 1, cov)``."""
-        frame, mean = self.frame, self._draw_means(size, rng, stack).mean
+        frame, mean = self.frame, self.draw_means(size, rng, stack).mean
         if size > frame.dim:
             return Moments(size, mean, frame.draw_wishart(rng, stack, size - 1))
         contrasts = standard_normal(rng, (*stack, size - 1, frame.dim))

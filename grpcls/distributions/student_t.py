@@ -17,6 +17,8 @@ from grpcls.distributions.frame import Dim, Frame, Shape
 from grpcls.distributions.normal import Normal
 from grpcls.theory.student_densities import independent_rows, shared_scale
 
+Freedom = Annotated[float, Range(0.5, 10**6)]
+
 
 @dataclass(frozen=True)
 class StudentT:
@@ -34,7 +36,7 @@ class StudentT:
         Draw one ``w`` for a whole group, whose rows are then uncorrelated but dependent.
     """
 
-    df: Annotated[float, Range(0.5, 10**6)]
+    df: Freedom
     mean: float | Vector = 0.0
     scale: Shape = 1.0
     dim: Dim | None = None

@@ -9,6 +9,9 @@ STUDIES = Registry(
         "errors": "errors:Errors",
         "formula": "errors:Formulas",
         "efficiency": "efficiency:Efficiency",
+        "density-errors": "density_errors:DensityErrors",
+        "learning": "learning:Learning",
+        "student-bounds": "student_bounds:StudentBounds",
         "homogeneity": "homogeneity:Homogeneity",
     },
 )
