@@ -63,16 +63,14 @@ def simulate(
         ``results.table()`` holds the rows of ``errors.csv``. A cell that raised an exception is
         listed in ``results.failures``, and the others are kept.
     """
-    given = {"trials": trials, "seed": seed}
-    changes = {**(overrides or {}), **{key: given[key] for key in given if given[key] is not None}}
     plugins = list(plugins)
-    loaded = Spec.load(spec, changes)
+    loaded = Spec.load(spec, overrides, trials=trials, seed=seed)
     with plugged(plugins):
         cells = loaded.cells()
     folder = None if out is None else Folder(out, inputs=[loaded.path])
     if folder is not None:
         check_folder(folder, figures)
-    command = list(_command(spec, changes, plugins))
+    command = list(_command(spec, loaded.overrides, plugins))
     with open_workers(workers, cluster) as pool, open_ledger(folder and folder.path) as ledger:
         results = run_cells(loaded, cells, ledger, pool, progress=progress, command=command)
         if folder is not None:

@@ -6,7 +6,7 @@ from typing import Any
 import click
 
 from grpcls.cli.output import emit, note, output_options
-from grpcls.cli.specs import cluster_option, plugin_option, seed_option, set_option, workers_option
+from grpcls.cli.specs import prepare, spec_options, worker_options
 
 
 @click.command()
@@ -18,11 +18,8 @@ from grpcls.cli.specs import cluster_option, plugin_option, seed_option, set_opt
     help="The folder for tables and figures; a rerun resumes there.  [default: results/NAME]",
 )
 @click.option("--trials", metavar="N", help="Replace the spec's number of trials, as in 1e6.")
-@seed_option
-@set_option
-@workers_option
-@cluster_option
-@plugin_option
+@spec_options
+@worker_options
 @click.option("--figures/--no-figures", default=True, help="Draw figures.  [default: yes]")
 @click.option("--list", "list_specs", is_flag=True, help="List the bundled specs.")
 @output_options
@@ -45,9 +42,7 @@ def command(
       grpcls simulate ranks-heavy-tails --trials 1e5 --set group_size=50
       grpcls simulate my-experiment.yaml --out results/mine
     """
-    from grpcls.report.files import check_target
     from grpcls.runner.bundled import catalogue, find_spec
-    from grpcls.runner.loader import read_assignments
 
     if list_specs:
         emit(catalogue(), format, output)
@@ -56,11 +51,8 @@ def command(
     from grpcls.api.simulate import simulate
     from grpcls.report.terminal import format_results
 
-    path = find_spec(spec)
-    if output is not None:
-        check_target(output, [path, *options["plugins"]])
-    out = out or Path("results", path.stem)
-    overrides = read_assignments(assignments)
+    overrides = prepare(spec, assignments, options["plugins"], output)
+    out = out or Path("results", find_spec(spec).stem)
     results = simulate(spec, out=out, overrides=overrides, progress=True, **options)
     emit(
         results.table(), format, output, text=format_results(results) if format == "table" else None

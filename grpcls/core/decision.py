@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from grpcls.core.arrays import Array
-from grpcls.core.protocols import Relative, Rule, Statistic, traits_of
+from grpcls.core.protocols import Rule, Statistic, traits_of
 
 TIE_TOLERANCE = 1e-12
 """Scores that agree to this relative precision are tied."""
@@ -16,7 +16,8 @@ TIE_TOLERANCE = 1e-12
 
 def as_seen(statistic: Statistic[Any], train: Sequence[Any], group: Any) -> Any:
     """Return what the rules of ``statistic`` score, given a group's summary."""
-    return statistic.relate(train, group) if isinstance(statistic, Relative) else group
+    relate = getattr(statistic, "relate", None)  # see Relative; isinstance is slow on protocols
+    return group if relate is None else relate(train, group)
 
 
 class Scores(NamedTuple):
@@ -59,7 +60,7 @@ class Trained:
 def top(scores: Array) -> Array:
     """Return the largest score of each group, or NaN if it has a NaN."""
     # NumPy reduces a short last axis many times slower than it compares whole columns.
-    return np.asarray(reduce(np.maximum, np.moveaxis(scores, -1, 0)))
+    return np.asarray(reduce(np.maximum, scores.T)).T
 
 
 def winners(scores: Array) -> Array:

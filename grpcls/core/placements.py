@@ -13,6 +13,9 @@ from grpcls.core.rows import join_rows
 
 ScoreFunction = Literal["normal", "linear", "median", "savage"]
 
+_PIVOTS = 7
+_at = np.uint64  # in a kernel, an unsigned index skips the test for a negative one
+
 
 class Placed(NamedTuple):
     """A group against each class, feature by feature. Arrays are ``(..., classes, dim)``."""
@@ -75,46 +78,73 @@ def score_table(scores: ScoreFunction, size: int) -> Array:
 
 @kernel
 def _place(groups: Array, trains: Array, table: Array, out: Array) -> None:
-    """Fill the three statistics of each sorted group; the sorted ``trains`` repeat in a cycle."""
+    """Fill the three statistics of each sorted group; the sorted ``trains`` repeat in a cycle.
+
+    The sums are first taken as if the group's values came before equal training values.
+    """
     size, train_size = groups.shape[1], trains.shape[1]
-    under = np.empty(size, dtype=np.int64)
+    steps = table[2::2] - table[:-1:2]
+    under, pivots = np.empty(size, dtype=np.int64), np.empty(_PIVOTS)
     for index in range(len(groups)):
         group, train = groups[index], trains[index % len(trains)]
-        _count_under(group, train, under)
-        passed, score, spread = 0, 0.0, 0.0
-        first = 0
-        while first < size:  # over runs of equal values in the group
-            value, below = group[first], under[first]
-            last, upto = first + 1, below
-            while last < size and group[last] == value:
-                last += 1
-            if below < train_size and train[below] == value:
-                upto = np.searchsorted(train, value, side="right")
-                score += (upto - below) * (table[first + last] - table[2 * first])
-            run, tied = last - first, last - first + upto - below
-            passed += run * (below + upto)
-            score += (train_size - upto) * (table[2 * last] - table[2 * first])
-            offset = below + upto + first + last - size - train_size  # twice the midrank's
-            spread += run * (3.0 * offset * offset + float(tied) * tied - 1)
-            first = last
-        out[0, index] = (passed - size * train_size) / (2 * size * train_size)
+        _count_under(group, train, under, pivots)
+        passed, score, spread, ties = 0.0, 0.0, 0.0, 0
+        for k in range(size):
+            offset = under[k] + k - (size + train_size - 1) / 2
+            passed += under[k]
+            score += (train_size - under[k]) * steps[k]
+            spread += offset * offset
+            ties += train[_at(min(under[k], train_size - 1))] == group[k]
+        if ties:
+            passed, score, spread = _share_ties(group, train, under, table, passed, score, spread)
+        out[0, index] = (2 * passed - size * train_size) / (2 * size * train_size)
         out[1, index] = table[0] + score / train_size
-        out[2, index] = spread / (12 * size)
+        out[2, index] = spread / size
 
 
 @kernel
-def _count_under(values: Array, ordered: Array, under: Array) -> None:
-    """Count the ``ordered`` numbers under each value by binary searches that run in lock step.
+def _share_ties(
+    group: Array,
+    train: Array,
+    under: Array,
+    table: Array,
+    passed: float,
+    score: float,
+    spread: float,
+) -> tuple[float, float, float]:
+    """Correct the sums for each run of the group's values that equals some training values."""
+    first = 0
+    while first < len(group):
+        value, below, last = group[first], under[first], first + 1
+        while last < len(group) and group[last] == value:
+            last += 1
+        if below < len(train) and train[below] == value:
+            run, tied = last - first, np.searchsorted(train, value, side="right") - below
+            offset = below + (first + last - len(group) - len(train)) / 2
+            passed += run * tied / 2
+            score += tied * (table[first + last] - table[2 * last])
+            spread += run * tied * (offset + tied / 3 + run / 6)
+        first = last
+    return passed, score, spread
 
-    No search waits on a branch or on another search. Unsigned indices skip the test for a
-    negative one.
+
+@kernel
+def _count_under(values: Array, ordered: Array, under: Array, pivots: Array) -> None:
+    """Count the ``ordered`` numbers under each value, with no branch that depends on the data.
+
+    A few evenly spaced pivots first narrow each count to ``span`` candidates. Binary searches then
+    run in lock step, so that none waits for its own last comparison.
     """
-    under[:] = 0
-    span = len(ordered)
+    span = len(ordered) // (_PIVOTS + 1) + 1
+    for p in range(_PIVOTS):
+        pivots[p] = ordered[min((p + 1) * span, len(ordered)) - 1]
+    for k in range(len(values)):
+        passed = 0
+        for p in range(_PIVOTS):
+            passed += span * (pivots[p] < values[k])
+        under[k] = min(passed, len(ordered) + 1 - span)
     while span > 1:
         half = span // 2
         for k in range(len(values)):
-            under[k] += half * (ordered[np.uint64(under[k] + half)] < values[k])
+            under[k] += half * (ordered[_at(under[k] + half - 1)] < values[k])
         span -= half
-    for k in range(len(values)):
-        under[k] += ordered[np.uint64(under[k])] < values[k]

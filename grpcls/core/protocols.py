@@ -170,6 +170,9 @@ class Traits:
     """A rule with the same statistic that decides when every class scores -inf."""
 
 
+_DEFAULT_TRAITS = Traits()
+
+
 @runtime_checkable
 class Adapts(Protocol):
     """A rule that settles its open options, or refuses, once it knows the problem."""
@@ -195,7 +198,7 @@ class Explains(Protocol):
 
 def traits_of(rule: object) -> Traits:
     """Return a rule's traits, or the defaults if it states none."""
-    return getattr(rule, "traits", Traits())
+    return getattr(rule, "traits", _DEFAULT_TRAITS)
 
 
 def adapted(rule: Rule, problem: Problem) -> Rule:

@@ -122,6 +122,11 @@ def build(cls: type[T], given: object) -> T:
     return cls(**values)
 
 
+def build_from(cls: type[T], keys: Mapping[str, Any]) -> T:
+    """Build ``cls`` from those of ``keys`` that are its own."""
+    return build(cls, {key: keys[key] for key in keys if key in settings_of(cast(type, cls))})
+
+
 def as_mapping(value: object) -> dict[str, Any]:
     """Return a copy of a mapping with text keys, or refuse anything else."""
     if not isinstance(value, Mapping):

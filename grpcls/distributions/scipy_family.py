@@ -50,7 +50,7 @@ class SciPyFamily:
 
 
 def scipy_family(name: str, keys: Mapping[str, Any], shift: float) -> SciPyFamily:
-    """Build a SciPy distribution from a spec's keys: its shape parameters, ``loc`` and ``scale``."""
+    """Build a SciPy distribution from a spec's keys: its shapes, ``loc`` and ``scale``."""
     if name not in FAMILIES:
         with inside("distribution"):
             if isinstance(getattr(stats, name, None), stats.rv_discrete):

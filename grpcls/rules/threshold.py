@@ -9,7 +9,7 @@ from grpcls.core.protocols import Problem
 
 def sides(lean: Array) -> Array:
     """Return the two classes' scores for a statistic that is positive for the second class."""
-    return np.moveaxis(np.array([-lean, lean]), 0, -1)
+    return np.array([-lean, lean]).transpose(*range(1, lean.ndim + 1), 0)
 
 
 def check_two_classes(problem: Problem, cure: str) -> None:

@@ -58,6 +58,9 @@ def run_chunks(chunks: Sequence[Chunk], code: bytes) -> list[Tallies]:
             "a worker has other versions of grpcls, NumPy, SciPy or Numba than this command, so "
             "its numbers could differ. Install the same versions everywhere."
         )
+    # Freeing one large block teaches glibc to keep freed memory. Otherwise it returns each batch's
+    # arrays to the system, and fetching them again takes a fifth of the time.
+    np.empty(30 * 2**20, dtype=np.uint8)
     with threadpool_limits(1):
         return [_run(chunk) for chunk in chunks]
 

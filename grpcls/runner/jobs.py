@@ -1,6 +1,5 @@
 """The progress of one experiment: which chunks are still needed, and their sum so far."""
 
-from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import Annotated
 
@@ -32,20 +31,14 @@ class Job:
     depend on the order in which chunks finish, nor on the other measures.
     """
 
-    def __init__(
-        self,
-        experiment: Experiment,
-        budget: Budget,
-        ledger: Ledger,
-        only: Iterable[str] | None = None,
-    ) -> None:
+    def __init__(self, experiment: Experiment, budget: Budget, ledger: Ledger) -> None:
         self.experiment, self.budget, self.ledger = experiment, budget, ledger
         self.totals: dict[str, Total] = {}
         self.failures: dict[str, str] = {}
         self._draws, draws_and_code = content_key(experiment.draws)
         self._open = {
-            name: tally_key(budget.seed, draws_and_code, experiment.measures[name])
-            for name in only or experiment.measures
+            name: tally_key(budget.seed, draws_and_code, measure)
+            for name, measure in experiment.measures.items()
         }
         self._sizes = enumerate(chunk_sizes(experiment.cost, budget.cap))
         self._waiting: dict[int, tuple[int, Tallies]] = {}

@@ -55,8 +55,10 @@ def run_cells(
 
 def _failure(point: Point, errors: Mapping[str, str], command: Sequence[str]) -> str:
     """Say what failed in a cell, and give the command that runs that cell alone."""
-    first_with = {error: name for name, error in reversed(errors.items())}
-    causes = "; ".join(f"{name} raised {error}" for error, name in reversed(first_with.items()))
+    culprits: dict[str, str] = {}
+    for name, error in errors.items():
+        culprits.setdefault(error, name)  # a difference fails whenever one of its rules does
+    causes = "; ".join(f"{name} raised {error}" for error, name in culprits.items())
     settings = [word for name, label in point.items() for word in ("--set", f"{name}={label}")]
     replay = shlex.join([*command, *settings, "--workers", "1", "--out", "replay"])
     return f"{describe_point(point) or 'The cell'}: {causes}. To replay it: {replay}"

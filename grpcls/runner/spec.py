@@ -2,7 +2,7 @@
 
 import itertools
 import math
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any, NamedTuple, Self
@@ -10,7 +10,7 @@ from typing import Any, NamedTuple, Self
 from grpcls.core.errors import InputError, NotWholeError, inside, unknown
 from grpcls.core.limits import MAX_CELLS
 from grpcls.core.results import Layout, Point
-from grpcls.core.settings import as_mapping, build, convert, settings_of
+from grpcls.core.settings import as_mapping, build_from, convert, settings_of
 from grpcls.runner.bundled import find_spec
 from grpcls.runner.jobs import Budget
 from grpcls.runner.loader import Document, read_document
@@ -38,6 +38,8 @@ class GridCell(NamedTuple):
     """One point of the grid, checked and ready to run."""
 
     point: Point
+    values: Mapping[str, Any]
+    """What the labels in ``point`` stand for."""
     budget: Budget
     study: Study
     experiments: Sequence[Experiment]
@@ -48,70 +50,93 @@ class GridCell(NamedTuple):
 class Spec:
     """A spec as written, before its variables take values."""
 
-    name: str
     document: Document
     header: Header
     body: Mapping[str, Any]
     variables: Mapping[str, Variable]
-    path: Path | None = None
+    path: Path | None
+    overrides: Mapping[str, Any]
 
     @classmethod
-    def load(cls, source: SpecSource, overrides: Mapping[str, Any] | None = None) -> Self:
-        """Read a path, a bundled name or a mapping, and apply ``overrides`` by dotted key."""
+    def load(
+        cls, source: SpecSource, overrides: Mapping[str, Any] | None = None, **keys: Any
+    ) -> Self:
+        """Read a path, a bundled name or a mapping.
+
+        ``overrides`` replace values by dotted key, and so do those ``keys`` that are not None.
+        """
+        changes = {**(overrides or {}), **{key: keys[key] for key in keys if keys[key] is not None}}
         if isinstance(source, Mapping):
-            path, document = None, Document(source, "spec")
-        else:
-            path = find_spec(source)
-            document = read_document(path)
+            return cls._parse(Document(source, "spec"), None, changes)
+        path = find_spec(source)
+        return cls._parse(read_document(path), path, changes)
+
+    def changed(self, overrides: Mapping[str, Any]) -> Self:
+        """Return the spec with further overrides, and no layout for figures."""
+        return self._parse(self.document, self.path, {**overrides, "figure": {}})
+
+    @classmethod
+    def _parse(cls, document: Document, path: Path | None, overrides: Mapping[str, Any]) -> Self:
         with document.locating():
             tree = as_mapping(document.tree)
             used = set(references(tree))
-            for key, value in (overrides or {}).items():
+            for key, value in overrides.items():
                 tree, place = _overridden(tree, key, value)
                 document = document.changed(tree, place)
+            if isinstance(sweep := tree.get("sweep"), Mapping):
+                idle = used.difference(references(tree))  # every use was overridden
+                tree["sweep"] = {name: sweep[name] for name in sweep if name not in idle}
         with document.locating():
-            keys = settings_of(Header)
-            header = build(Header, {key: tree[key] for key in tree if key in keys})
-            body = {key: tree[key] for key in tree if key not in keys}
-            variables = _variables(header, body, used)
-        return cls(path.stem if path else "experiment", document, header, body, variables, path)
+            header = build_from(Header, tree)
+            body = {key: tree[key] for key in tree if key not in settings_of(Header)}
+            variables = _variables(header, body)
+            for key, drawn in (("x", header.figure.x), ("panels", header.figure.panels)):
+                if drawn is not None and drawn not in used | variables.keys():
+                    with inside("figure", key):
+                        raise unknown("variable", drawn, variables)
+        return cls(replace(document, tree=tree), header, body, variables, path, overrides)
+
+    @property
+    def name(self) -> str:
+        return self.path.stem if self.path else "experiment"
 
     def cells(self) -> list[GridCell]:
-        """Build and check every cell. A span that feeds a count is rounded to whole numbers."""
+        """Return the grid, checked whole. An error names its file and line."""
         with self.document.locating():
-            cells = self._grid()
+            cells = self.grid()
             _refuse_unusable(cells)
         return cells
 
-    def cell(self, point: Point, values: Mapping[str, Any]) -> GridCell:
-        """Build the cell in which the variables have ``values``."""
-        keys = substitute(self.body, values)
+    def keys(self, values: Mapping[str, Any]) -> dict[str, Any]:
+        """Return the keys of the cell in which the variables have ``values``."""
+        keys: dict[str, Any] = substitute({"study": "errors", **self.body}, values)
         with inside("study"):
-            cls = STUDIES[convert(keys.pop("study", "errors"), str)]
-        known = [*settings_of(Header), "study", *settings_of(Budget), *settings_of(cls)]
+            keys["study"] = STUDIES[convert(keys["study"], str)]
+        known = [*settings_of(Header), "study", *settings_of(Budget), *settings_of(keys["study"])]
         for key in keys:
             if key not in known:
                 with inside(key):
                     raise unknown("key", key, known)
-        budget = build(Budget, {key: keys.pop(key) for key in settings_of(Budget) if key in keys})
-        study: Study = build(cls, keys)
+        return keys
+
+    def cell(self, point: Point, values: Mapping[str, Any]) -> GridCell:
+        """Build and check one cell."""
+        keys = self.keys(values)
+        budget, study = build_from(Budget, keys), build_from(keys["study"], keys)
         planned = study.experiments()
         skipped = [item for item in planned if isinstance(item, Skipped)]
         experiments = [item for item in planned if not isinstance(item, Skipped)]
-        return GridCell(point, budget, study, experiments, skipped)
+        return GridCell(point, values, budget, study, experiments, skipped)
 
-    def points(self) -> list[tuple[Point, dict[str, Any]]]:
-        """Return the labels and the values of the variables at each point of the grid."""
+    def points(self) -> Iterator[tuple[Point, dict[str, Any]]]:
+        """Yield the labels and the values of the variables at each point of the grid."""
         axes = [variable.values.items() for variable in self.variables.values()]
-        return [
-            (
-                {name: label for name, (label, _) in zip(self.variables, choice, strict=True)},
-                {name: value for name, (_, value) in zip(self.variables, choice, strict=True)},
-            )
-            for choice in itertools.product(*axes)
-        ]
+        for choice in itertools.product(*axes):
+            named = list(zip(self.variables, choice, strict=True))
+            yield {name: pair[0] for name, pair in named}, {name: pair[1] for name, pair in named}
 
-    def _grid(self) -> list[GridCell]:
+    def grid(self) -> list[GridCell]:
+        """Build every cell. A span that feeds a count is rounded to whole numbers."""
         cells = []
         for point, values in self.points():
             try:
@@ -121,7 +146,7 @@ class Spec:
                 spans = [name for name in causes & point.keys() if self.variables[name].is_span]
                 if spans and isinstance(error, NotWholeError):
                     whole = {name: self.variables[name].rounded() for name in spans}
-                    return replace(self, variables={**self.variables, **whole})._grid()
+                    return replace(self, variables={**self.variables, **whole}).grid()
                 if point and (cells or causes & point.keys()):
                     error.message = f"at {describe_point(point)}: {error.message}"
                 raise
@@ -132,26 +157,21 @@ def describe_point(point: Point) -> str:
     return ", ".join(f"{name}={label}" for name, label in point.items())
 
 
-def _variables(header: Header, body: Mapping[str, Any], once_used: set[str]) -> dict[str, Variable]:
-    """Read the sweep. A variable whose every use was overridden is dropped."""
-    used = set(references([body, header.sweep]))
+def _variables(header: Header, body: Mapping[str, Any]) -> dict[str, Variable]:
+    """Read the sweep, and check it against the uses of its variables."""
+    sweep = header.sweep or {}
+    substitute(body, dict.fromkeys(sweep, 0))  # a misspelt $name comes before an unused variable
+    used = set(references([body, sweep]))
     variables = {}
-    for name, given in (header.sweep or {}).items():
+    for name, given in sweep.items():
         with inside("sweep", name):
             if name in RESERVED:
                 raise InputError("the results have a column of this name. Rename the variable.")
-            if name in used:
-                variables[name] = Variable.parse(given)
-    substitute(body, dict.fromkeys(header.sweep or (), 0))  # a misspelt $name is the likelier fault
-    for name in header.sweep or ():
-        if name not in used | once_used:
-            raise InputError(f"nothing uses it. Write ${name} where it belongs.", "sweep", name)
+            if name not in used:
+                raise InputError(f"nothing uses it. Write ${name} where it belongs.")
+            variables[name] = Variable.parse(given)
     if (count := math.prod(len(variable.values) for variable in variables.values())) > MAX_CELLS:
         raise InputError(f"the grid has {count:,} cells. Use {MAX_CELLS:,} at most.", "sweep")
-    for key, name in (("x", header.figure.x), ("panels", header.figure.panels)):
-        if name is not None and name not in (header.sweep or ()):
-            with inside("figure", key):
-                raise unknown("variable", name, variables)
     return variables
 
 

@@ -45,6 +45,7 @@ class Variable:
         """Read a span, a list, a mapping of named values, or a single value."""
         if isinstance(given, Mapping) and not {"from", "to", "steps"}.isdisjoint(given):
             return cls({value: value for value in build(Span, given).values()}, is_span=True)
+        pairs: list[tuple[Cell, Any]]
         if isinstance(given, Mapping):
             pairs = [(str(name), value) for name, value in given.items()]
         else:

@@ -47,9 +47,9 @@ class Workers:
 
     def choose(self, work_left: int) -> tuple[Executor, int]:
         """Return the executor for the next task, and the most tasks to have in flight."""
-        if self.on_demand and work_left < WORTH_A_POOL:
-            if time.monotonic() - self._began < PATIENCE:
-                return InProcess(), 1
+        patient = time.monotonic() - self._began < PATIENCE
+        if self.on_demand and work_left < WORTH_A_POOL and patient:
+            return InProcess(), 1
         self.on_demand = False
         return self.executor, 1 if isinstance(self.executor, InProcess) else 2 * self.count() + 1
 

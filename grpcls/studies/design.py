@@ -17,6 +17,7 @@ from grpcls.distributions.parse import AnyDistribution, parse_distribution
 
 T = TypeVar("T")
 
+Laws = tuple[Distribution, ...]
 Size = Annotated[int, Range(1, MAX_SIZE)]
 
 
@@ -84,7 +85,7 @@ class Design:
                 )
         return first
 
-    def _laws(self, dim: int, states: int) -> tuple[tuple[Distribution, ...], ...]:
+    def _laws(self, dim: int, states: int) -> tuple[Laws, Laws]:
         """Return the laws of the training data and those of the groups."""
         clean = tuple(self.classes.values())
         if self.contamination is None or self.contamination.epsilon == 0:
@@ -114,7 +115,7 @@ class Design:
         priors = self._per_class(self.priors, "priors")
         if abs(sum(priors) - 1) > 1e-6:
             raise InputError(
-                f"they add to {sum(priors):.6g}. Make them add to 1; fractions such as 1/3 will do.",
+                f"they add to {sum(priors):.6g}. Make them add to 1; you can write 1/3.",
                 "priors",
             )
         return tuple(prior / sum(priors) for prior in priors)

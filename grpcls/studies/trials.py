@@ -159,20 +159,20 @@ class _Marks:
 
     def add(self, by_class: Sequence[Scores]) -> None:
         """Take the scores ``(test_groups, trials, classes)`` of each true class's groups."""
-        scores = np.array([np.moveaxis(part.values, -1, 0) for part in by_class])
-        best = np.moveaxis(winners(np.moveaxis(scores, 1, -1)), -1, 0)
+        scores = np.array([part.values.transpose(2, 0, 1) for part in by_class])
+        best = winners(scores.transpose(0, 2, 3, 1)).transpose(3, 0, 1, 2)
         self.right.append(np.einsum("ii...->i...", best))
         self.leaders.append(best.sum(axis=0, dtype=np.int16))
-        self.fallbacks += sum(np.count_nonzero(part.fell_back) for part in by_class)
+        self.fallbacks += sum(int(np.count_nonzero(part.fell_back)) for part in by_class)
 
     def outcome(self) -> Outcome:
         right, leaders = np.concatenate(self.right, axis=-1), np.concatenate(self.leaders, axis=-1)
         tied = leaders > 1
-        if ties := np.count_nonzero(tied):
+        if ties := int(np.count_nonzero(tied)):
             right[tied] &= self.open_stream().integers(leaders[tied]) == 0
         shares = (~right).mean(axis=1)
         total = np.einsum("i,ij->j", self.priors, shares)
-        failures = leaders.size - np.count_nonzero(leaders)
+        failures = leaders.size - int(np.count_nonzero(leaders))
         return Outcome(np.vstack([shares, total]), (ties, self.fallbacks, failures))
 
 

@@ -59,7 +59,7 @@ def rank_sum_errors(
 def mean_rule_errors(
     gap: float, variances: Sequence[float], size: float, train_sizes: Sequence[float]
 ) -> list[float]:
-    """Return ``P_01`` and ``P_10`` of rule (2), exact for normal classes whose means rise by ``gap``."""
+    """Return ``P_01`` and ``P_10`` of rule (2) for means that rise by ``gap``: (18), (19)."""
     training = sum(v / rows for v, rows in zip(variances, train_sizes, strict=True))
     return [_tail(gap, 4 * variance / size + training) for variance in variances]
 
