@@ -15,7 +15,7 @@ from grpcls.core.kernel import kernel
 from grpcls.core.limits import MAX_OPTIMAL_UNITS
 from grpcls.core.settings import Key
 from grpcls.core.transitions import Counts, Transitions
-from grpcls.distributions.walk import Chain, Tables
+from grpcls.distributions.walk import Chain, Tables, walk_counts
 from grpcls.theory.chains import subclass_mask
 from grpcls.theory.esm import Subclass, count_units
 
@@ -28,7 +28,7 @@ class Esm(Chain):
     """A new ergodic stochastic matrix for each sequence, started from a uniform state.
 
     Each row is uniform over the ways to share ``1 / D`` units of probability among its allowed
-    entries, with at least one each. Nurutdinova and Shalagin (2010) do not say how they drew theirs.
+    entries, with at least one each. Nurutdinova and Shalagin (2010) do not say how they drew them.
 
     Parameters
     ----------
@@ -74,11 +74,25 @@ class Esm(Chain):
 
     def begin(self, rng: Generator, sequences: int) -> tuple[Tables, Array]:
         first = rng.integers(self.states, size=sequences)
-        if self.units > _URN_UNITS_PER_STATE * self.states:
-            return Tables.from_matrices(self.draw_matrices(rng, sequences)), first
+        if not self._is_coarse:
+            return self._tabulate(self.draw_matrices(rng, sequences)), first
         targets = np.empty((sequences, self.states, self.units), np.uint16)
         _draw_from_urns(rng, self.mask, targets)
         return Tables(targets), first
+
+    def draw_counts(self, rng: Generator, matrices: Array, size: int) -> Counts:
+        """Count the transitions of one sequence from each of these matrices."""
+        first = rng.integers(self.states, size=len(matrices))
+        counts = np.zeros(matrices.shape, np.intp)
+        walk_counts(rng, self._tabulate(matrices), first, size, counts)
+        return Counts.from_matrices(first, counts)
+
+    def _tabulate(self, matrices: Array) -> Tables:
+        return Tables.from_matrices(matrices, self.units if self._is_coarse else None)
+
+    @property
+    def _is_coarse(self) -> bool:
+        return self.units <= _URN_UNITS_PER_STATE * self.states
 
     @property
     def sufficient(self) -> Transitions:

@@ -15,7 +15,7 @@ from grpcls.core.protocols import Problem, Traits
 from grpcls.core.rows import join_rows
 from grpcls.core.settings import Key, Range
 from grpcls.core.transitions import Counts, Transitions
-from grpcls.rules.markov_numbering import number_states
+from grpcls.rules.markov_numbering import UNNUMBERED, number_states
 from grpcls.theory import esm
 from grpcls.theory.wilks import wilks
 
@@ -84,7 +84,7 @@ class MarkovLda:
     features: Literal["working-set", "all"] = "working-set"
     state_count: Annotated[int | None, Key("n"), Range(2, MAX_STATES)] = None
     states: tuple[str, ...] = ()
-    _shares: OffsetShares = OffsetShares(Transitions(0), ())
+    _shares: OffsetShares = OffsetShares(UNNUMBERED, ())
 
     traits = Traits(likelihood=True, reads="states")
 
@@ -93,7 +93,7 @@ class MarkovLda:
         return self._shares
 
     def adapt(self, problem: Problem) -> Self:
-        transitions = number_states(problem, self.state_count, self.states)
+        transitions = number_states(problem.alphabet, self.state_count, self.states)
         states = transitions.states
         if self.features == "working-set" and states < esm.LEAST_STATES:
             raise InputError(
@@ -114,7 +114,7 @@ class MarkovLda:
             if not len(shares):
                 raise InputError(f'class "{name}" has no transition. Add longer sequences.')
         every = np.concatenate(usable)
-        self._check_sequences(len(every), problem, np.count_nonzero(np.ptp(every, axis=0)))
+        self._check_sequences(len(every), problem, int(np.sum(np.ptp(every, axis=0) > 0)))
 
     def fit(self, train: Sequence[Array]) -> Discriminant:
         sizes = np.array([np.count_nonzero(~np.isnan(s[..., 0]), axis=-1).min() for s in train])

@@ -13,7 +13,7 @@ from grpcls.core.kernel import kernel
 from grpcls.core.protocols import Problem, Traits
 from grpcls.core.settings import Key
 from grpcls.core.transitions import Counts, Transitions
-from grpcls.rules.markov_numbering import number_states
+from grpcls.rules.markov_numbering import UNNUMBERED, number_states
 from grpcls.theory.chains import subclass_mask
 from grpcls.theory.esm import SUBCLASSES, Subclass, check_states
 
@@ -24,8 +24,8 @@ class MarkovSubclass:
 
     A subclass that forbids a transition of the sequence scores -inf. Otherwise, with ``s_i`` the
     entries that it allows in row ``i`` and ``c_i`` the transitions from state ``i``, it scores
-    ``sum(lgamma(s_i) - lgamma(s_i + c_i))``. The likelihood's other term, ``sum(lgamma(1 + c_ij))``,
-    is the same for every subclass.
+    ``sum(lgamma(s_i) - lgamma(s_i + c_i))``. The rest of the log likelihood,
+    ``sum(lgamma(1 + c_ij))``, is the same for every subclass.
 
     Parameters
     ----------
@@ -37,7 +37,7 @@ class MarkovSubclass:
 
     state_count: Annotated[int | None, Key("n")] = None
     states: tuple[str, ...] = ()
-    _transitions: Transitions = Transitions(0)
+    _transitions: Transitions = UNNUMBERED
     _subclasses: tuple[Subclass, ...] = SUBCLASSES
 
     traits = Traits(likelihood=True, reads="states", trains=False, labels=SUBCLASSES)
@@ -51,7 +51,7 @@ class MarkovSubclass:
         return self._transitions
 
     def adapt(self, problem: Problem) -> Self:
-        transitions = number_states(problem, self.state_count, self.states)
+        transitions = number_states(problem.alphabet, self.state_count, self.states)
         if not (problem.truth or self.state_count or self.states):
             raise InputError(
                 "the subclasses depend on the number of states, and a sequence may miss some. "

@@ -13,5 +13,8 @@ STUDIES = Registry(
         "learning": "learning:Learning",
         "student-bounds": "student_bounds:StudentBounds",
         "homogeneity": "homogeneity:Homogeneity",
+        "markov-bound": "markov_bound:MarkovBound",
+        "markov-experiment": "markov_paper:MarkovExperiment",
+        "markov-tolerance": "markov_paper:MarkovTolerance",
     },
 )

@@ -8,9 +8,11 @@ Rows are described by runs of columns, so the work is linear in the number of st
 needs NumPy, which lets ``grpcls bound`` start at once.
 """
 
+import math
 from collections.abc import Callable
 from fractions import Fraction
 from itertools import accumulate, combinations
+from statistics import NormalDist
 from typing import Literal, TypeAlias, get_args
 
 from grpcls.core.errors import InputError
@@ -81,7 +83,7 @@ def offsets(states: int) -> range:
     return range(1 - states, states)
 
 
-def feature_ranges(subclass: Subclass, states: int, units: int) -> list[tuple[Fraction, Fraction]]:
+def feature_ranges(subclass: Subclass, states: int, units: int) -> dict[int, tuple[float, float]]:
     """Return the least and greatest value of each feature (4) over a subclass: (10)-(13).
 
     An allowed entry in a row of ``s`` lies between ``D`` and ``1 - (s - 1) D``, and a feature is
@@ -89,38 +91,50 @@ def feature_ranges(subclass: Subclass, states: int, units: int) -> list[tuple[Fr
     """
     least = _diagonal_sums(subclass, states, lambda entries: 1)
     most = _diagonal_sums(subclass, states, lambda entries: units - entries + 1)
-    scale = states * units
-    return [(Fraction(a, scale), Fraction(b, scale)) for a, b in zip(least, most, strict=True)]
+    return {k: (least[k] / (states * units), most[k] / (states * units)) for k in least}
 
 
-def margins(states: int) -> dict[tuple[Subclass, Subclass], list[int]]:
-    """Return each feature's margin between each pair of subclasses, in units of ``D / n``.
+def margins(states: int) -> dict[tuple[Subclass, Subclass], dict[int, int]]:
+    """Return the features that separate each pair of subclasses, with margins in ``D / n``.
 
     A feature separates a pair if it is zero in one subclass and positive in the other. Its margin
-    is that positive minimum, or else 0. The pairs that begin with the same subclass make up one of
-    the paper's three stages, its tables 3-5.
+    is that positive minimum. The pairs that begin with the same subclass make up one of the paper's
+    three stages, its tables 3-5.
     """
     least = {name: _diagonal_sums(name, states, lambda entries: 1) for name in SUBCLASSES}
     return {
-        (one, other): [0 if a and b else a + b for a, b in zip(first, second, strict=True)]
-        for (one, first), (other, second) in combinations(least.items(), 2)
+        (one, rival): {k: own[k] + other[k] for k in own if (own[k] == 0) != (other[k] == 0)}
+        for (one, own), (rival, other) in combinations(least.items(), 2)
     }
 
 
-def tolerance(states: int, units: int) -> Fraction:
+def tolerance(states: int, units: int) -> float:
     """Return (9): the least, over pairs of subclasses, of the pair's largest margin."""
-    return Fraction(min(map(max, margins(states).values())), states * units)
+    return _least_margin(states) / (states * units)
 
 
 def working_set(states: int) -> tuple[int, ...]:
     """Return the offsets of the features that have a margin of at least the tolerance."""
-    pairs = margins(states).values()
-    enough = min(map(max, pairs))
-    features = zip(offsets(states), *pairs, strict=True)
-    return tuple(offset for offset, *by_pair in features if max(by_pair) >= enough)
+    enough = _least_margin(states)
+    wide = {k for pair in margins(states).values() for k in pair if pair[k] >= enough}
+    return tuple(sorted(wide))
 
 
-def _diagonal_sums(subclass: Subclass, states: int, value: Callable[[int], int]) -> list[int]:
+def trials_per_variance(tolerance: float, confidence: float) -> float:
+    """Return ``t^2 / tolerance^2``, with ``t`` the normal deviations that hold the confidence."""
+    return (NormalDist().inv_cdf((1 - confidence) / 2) / tolerance) ** 2
+
+
+def paper_length(states: int, units: int, confidence: float) -> int:
+    """Return the paper's bound (15): the length (8) for a share of 1/2, the least favourable."""
+    return math.ceil(trials_per_variance(tolerance(states, units), confidence) / 4) + 1
+
+
+def _least_margin(states: int) -> int:
+    return min(max(pair.values()) for pair in margins(states).values())
+
+
+def _diagonal_sums(subclass: Subclass, states: int, value: Callable[[int], int]) -> dict[int, int]:
     """Sum each diagonal, given an allowed entry's value as a function of its row's entries."""
     steps = [0] * (2 * states)
     for row in range(states):
@@ -129,4 +143,4 @@ def _diagonal_sums(subclass: Subclass, states: int, value: Callable[[int], int])
         for run in runs:
             steps[row - run.stop + states] += entry
             steps[row - run.start + states] -= entry
-    return list(accumulate(steps[:-1]))
+    return dict(zip(offsets(states), accumulate(steps[:-1]), strict=True))

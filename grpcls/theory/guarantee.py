@@ -21,8 +21,18 @@ from grpcls.theory.esm import SUBCLASSES, Subclass, allowed, spell
 _ALL_RIVALS = 0b111
 _INTERPRETED_WORK = 10**6
 """Updates that Python makes in less time than it takes to load the compiler."""
-_NEGLIGIBLE = 1e-100
+_NEGLIGIBLE = 1e-30
 """Smaller values are set to zero, because arithmetic on subnormal numbers is slow."""
+
+
+def check_limits(states: int, units: int) -> None:
+    """Refuse a ``D`` so fine that the recursion would take more than a few seconds."""
+    most_units = min(MAX_BOUND_UNITS, MAX_BOUND_WORK // states)
+    if units > most_units:
+        raise InputError(
+            f"D = {spell(Fraction(1, units))} is past the limit for the guaranteed length. "
+            f"With n = {states}, use at least D = {spell(Fraction(1, most_units))}."
+        )
 
 
 def guaranteed_length(subclass: Subclass, states: int, units: int, confidence: float) -> int:
@@ -30,34 +40,48 @@ def guaranteed_length(subclass: Subclass, states: int, units: int, confidence: f
 
     ``units`` is ``1 / D``. The result is the number of states, one more than the transitions.
     """
-    most_units = min(MAX_BOUND_UNITS, MAX_BOUND_WORK // states)
-    if units > most_units:
-        raise InputError(
-            f"D = {spell(Fraction(1, units))} is past the limit for the guaranteed length. "
-            f"With n = {states}, use at least D = {spell(Fraction(1, most_units))}."
-        )
+    check_limits(states, units)
     plan = _Plan(subclass, states)
     slack = [1 - entries / units for entries in plan.entries]
     sums = [0.0] + [1.0] * len(slack) + [0.0] * len(plan.lefts)
-    tables: list[Any] = [plan.lefts, plan.rights, plan.rows, slack, sums, sums[:], slack[:]]
+    tables = (plan.lefts, plan.rights, plan.rows, slack, sums, sums[:], [1.0] * len(slack))
     settings = (states, 1 / units, 1 - confidence)
     budget = _INTERPRETED_WORK // len(sums)
-    steps = _iterate(*tables, *settings, budget)
+    steps = _iterate(tables, settings, budget)
     if steps > budget:
-        import numpy as np
-
-        from grpcls.core.kernel import kernel
-
-        steps = budget + kernel(_iterate)(*map(np.array, tables), *settings, 2**62)
+        steps = budget + _finish_compiled(tables, settings)
     return steps + 1
+
+
+def _finish_compiled(lists: tuple[Any, ...], settings: tuple[int, float, float]) -> int:
+    """Return the steps that remain, leaping over them once all values shrink by one factor."""
+    import numpy as np
+
+    from grpcls.core.kernel import kernel
+
+    iterate, tables = kernel(_iterate), tuple(map(np.array, lists))
+    states, discreteness, risk = settings
+    values, stride, done = tables[-1], round(20 / discreteness), 0
+    while True:
+        before = values.copy()
+        if (steps := iterate(tables, settings, stride)) <= stride:
+            return done + steps
+        done += stride
+        # The step is monotone and homogeneous, so later factors lie between these ones' extremes.
+        alive = values > _NEGLIGIBLE
+        rates = np.log(before[alive] / values[alive]) / stride
+        if rates.min() > 0:
+            remaining = np.ceil(np.log(values[:states].max() / risk) / rates)
+            if remaining.min() == remaining.max():
+                return done + int(remaining[0])
 
 
 class _Plan:
     """One step of the recursion, as a list of slots that each hold a sum and a maximum.
 
-    Slot 0 is zero. Next comes one slot for each ``v(R, i)``, with all three rivals first. Each later
-    slot joins two earlier ones. Neighbouring rows allow nearly the same runs of columns, so sharing
-    the joins makes a step linear in the number of states.
+    Slot 0 is zero. Next comes one slot for each ``v(R, i)``, with all three rivals first. Each
+    later slot joins two earlier ones. Neighbouring rows allow nearly the same runs of columns, so
+    sharing the joins makes a step linear in the number of states.
     """
 
     def __init__(self, subclass: Subclass, states: int) -> None:
@@ -118,23 +142,13 @@ def _runs(subclass: Subclass, states: int, row: int) -> Iterator[tuple[range, in
             yield range(start, stop), sum(bits)
 
 
-def _iterate(
-    lefts: list[int],
-    rights: list[int],
-    rows: list[int],
-    slack: list[float],
-    sums: list[float],
-    maxima: list[float],
-    fresh: list[float],
-    states: int,
-    discreteness: float,
-    risk: float,
-    budget: int,
-) -> int:
+def _iterate(tables: tuple[Any, ...], settings: tuple[int, float, float], budget: int) -> int:
     """Step until the risk is met, and return the steps; or stop at ``budget`` and return one more.
 
     It runs on lists as it stands, and on arrays once compiled.
     """
+    lefts, rights, rows, slack, sums, maxima, fresh = tables
+    states, discreteness, risk = settings
     for step in range(1, budget + 1):
         slot = len(rows)
         for join in range(len(lefts)):

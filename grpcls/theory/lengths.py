@@ -1,67 +1,68 @@
 """The length of sequence at which an observed share is within a tolerance of its probability.
 
 These are the formulas of Nurutdinova and Shalagin (2010). They treat the transitions of a chain as
-independent trials, so a real chain attains the tolerance less often than they promise.
+independent trials, so a real chain attains the tolerance less often than they promise. Each takes
+an array of shares and returns an array of lengths, in states.
 """
 
 import math
-from bisect import bisect_left
-from statistics import NormalDist
-from typing import Any
+
+import numpy as np
+from scipy.special import betainc
+
+from grpcls.core.arrays import Array
+from grpcls.theory.esm import trials_per_variance
 
 LEAST_NORMAL_COUNT = 5
+_LOOK_BACK = np.arange(1, 9)
 
 
-def normal_length(share: float, tolerance: float, confidence: float) -> int:
+def normal_length(shares: Array, tolerance: float, confidence: float) -> Array:
     """Return ``t^2 f (1 - f) / tolerance^2 + 1``, rounded up: (5) and (8)."""
-    deviations = -NormalDist().inv_cdf((1 - confidence) / 2)
-    return math.ceil(deviations**2 * share * (1 - share) / tolerance**2) + 1
+    trials = trials_per_variance(tolerance, confidence) * shares * (1 - shares)
+    return np.asarray(np.ceil(trials).astype(np.int64) + 1)
 
 
-def paper_length(tolerance: float, confidence: float) -> int:
-    """Return the paper's bound (15), the normal length of the least favourable share."""
-    return normal_length(0.5, tolerance, confidence)
+def needed_length(shares: Array, tolerance: float, confidence: float) -> Array:
+    """Return the normal length if its count meets condition (6), and else the binomial one."""
+    lengths = normal_length(shares, tolerance, confidence)
+    counts = np.rint(shares * (lengths - 1))
+    rare = np.minimum(counts, lengths - 1 - counts) < LEAST_NORMAL_COUNT
+    lengths[rare] = binomial_length(shares[rare], tolerance, confidence)
+    return lengths
 
 
-def is_normal(share: float, length: int) -> bool:
-    """Tell whether the count of the feature meets condition (6) for the normal form."""
-    return LEAST_NORMAL_COUNT <= round(share * (length - 1)) <= length - 1 - LEAST_NORMAL_COUNT
-
-
-def needed_length(share: float, tolerance: float, confidence: float) -> int:
-    """Return the normal length where (6) allows it, and otherwise the binomial one."""
-    length = normal_length(share, tolerance, confidence)
-    return length if is_normal(share, length) else binomial_length(share, tolerance, confidence)
-
-
-def binomial_length(share: float, tolerance: float, confidence: float) -> int:
+def binomial_length(shares: Array, tolerance: float, confidence: float) -> Array:
     """Return the least length from which the exact interval stays within tolerance: (7), (16).
 
     The interval is Clopper and Pearson's, for ``round(share * (length - 1))`` successes. Rounding
     makes its ends jump, so a length can pass while a greater one fails.
     """
-    import numpy as np
-    from scipy.special import betainc, betaincc
-
+    share, places = np.unique(shares, return_inverse=True)
     tail = (1 - confidence) / 2
-    low, high = share - tolerance, share + tolerance
 
-    def fails(trials: Any, fewest: Any, most: Any) -> Any:
-        """Whether the interval of some count from ``fewest`` to ``most`` passes an end."""
-        below = (fewest <= 0) | (betainc(fewest, trials - fewest + 1, low) > tail)
-        above = (most >= trials) | (betaincc(most + 1, trials - most, high) > tail)
-        return (below & (low > 0)) | (above & (high < 1))
+    def overshoots(share: Array, count: Array, trials: Array) -> Array:
+        """Whether the interval's lower end is too low. By symmetry this serves the upper too."""
+        chance = betainc(count, trials - count + 1, share - tolerance)
+        return np.asarray((share > tolerance) & ((count <= 0) | (chance > tail)))
 
-    def is_safe(trials: int) -> bool:
-        return not fails(trials, share * trials - 0.5, share * trials + 0.5)
+    # Bisect for the number of trials from which no rounding of the count can fail.
+    risky = np.zeros(len(share), np.int64)
+    safe = risky + math.ceil(2 * math.log(1 / tail) / tolerance**2 + 1 / tolerance)  # Hoeffding
+    while (safe - risky > 1).any():
+        trials = (risky + safe + 1) // 2
+        fails = overshoots(share, share * trials - 0.5, trials)
+        fails |= overshoots(1 - share, (1 - share) * trials - 0.5, trials)
+        risky, safe = np.where(fails, trials, risky), np.where(fails, safe, trials)
 
-    # Find where no rounding can fail any more, then look back for the last length that does.
-    hoeffding = math.ceil(2 * math.log(1 / tail) / tolerance**2 + 1 / tolerance)
-    stop = bisect_left(range(hoeffding), True, lo=1, key=is_safe)
-    while stop > 1:
-        trials = np.arange(max(1, stop - 256), stop)
-        counts = np.rint(share * trials)
-        if (failed := trials[fails(trials, counts, counts)]).size:
-            return int(failed[-1]) + 2
-        stop = int(trials[0])
-    return 2
+    # Then look back for the last that does fail.
+    waiting = np.arange(len(share))
+    while waiting.size:
+        own, trials = share[waiting, None], safe[waiting, None] - _LOOK_BACK
+        counts = np.rint(own * trials)
+        fails = overshoots(own, counts, trials) | overshoots(1 - own, trials - counts, trials)
+        fails |= trials <= 0
+        found = fails.any(axis=1)
+        safe[waiting] -= np.where(found, fails.argmax(axis=1), len(_LOOK_BACK))
+        waiting = waiting[~found]
+    return np.asarray(safe[places].reshape(shares.shape) + 1)

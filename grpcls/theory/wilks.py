@@ -26,9 +26,9 @@ class Wilks(NamedTuple):
 def wilks(within: Array, between: Array, size: int, classes: int) -> Wilks:
     """Return the statistics of ``size`` observations from their scatter matrices ``W`` and ``B``.
 
-    ``lambda = det W / det(W + B)``. Rao's F is ``(lambda^(-1/s) - 1) df2 / df1``, which is exact for
-    normal features if there are at most two of them, or at most three classes. A singular ``W``
-    gives NaN.
+    ``lambda = det W / det(W + B)``. Rao's F is ``(lambda^(-1/s) - 1) df2 / df1``, which is exact
+    for normal features if there are at most two of them, or at most three classes. A singular
+    ``W`` gives NaN.
     """
     features, contrasts = within.shape[-1], classes - 1
     inner, total = Definite(within), Definite(within + between)
