@@ -1,5 +1,10 @@
 """Limits on input, well above real use. Each is checked before memory is allocated for it."""
 
+MAX_FILE_BYTES = 4 * 10**9
+MAX_FILE_CELLS = 2 * 10**9
+MAX_SHEET_CELLS = 25 * 10**6
+"""Cells of a workbook's sheet, from A1 to the farthest one."""
+MAX_COLUMNS = 20_000
 MAX_FEATURES = 5_000
 MAX_STATES = 2_000
 MAX_CHAIN_ORDER = 16
