@@ -15,8 +15,10 @@ _HELP = {
     "group-pattern": ("REGEX", "Pick the group out of an id or a file's name: '(.+)_\\d+'."),
     "features": ("COLUMNS", "Use only these columns: x,y or 'ch*' or x1:x9."),
     "ignore": ("COLUMNS", "Leave these columns out."),
+    "categorical": ("COLUMNS", "Read these columns as categories, even if they hold numbers."),
     "order": ("COLUMN", "Sort each group's rows by this number, time or date."),
     "sequence": ("COLUMN", "The column of states, or a run of them: p1:p60."),
+    "state-unit": ("UNIT", "A state is a whole cell, or each word or character in it."),
     "date-format": ("FORMAT", "How dates are written, such as %d/%m/%Y."),
     "missing": ("WORDS", "Further marks of a missing value, such as -999."),
     "separator": ("CHAR", "What separates cells: a character, tab or space."),
@@ -43,4 +45,4 @@ def reading_options(command: Command) -> Command:
 
 def object_options(command: Command) -> Command:
     """Add the options of ``read_readings``. Collect them in ``**reading`` for ``Layout``."""
-    return _options("label", "order", "sequence")(command)
+    return _options("label", "categorical", "order", "sequence", "state-unit")(command)

@@ -1,0 +1,136 @@
+"""Columns that name things: groups, labels, objects and states."""
+
+import re
+from typing import NamedTuple
+
+import numpy as np
+import polars as pl
+
+from grpcls.core.arrays import GAP, Array
+from grpcls.core.errors import listed
+from grpcls.core.limits import MAX_CLASSES
+from grpcls.tables.layout import Layout, items
+from grpcls.tables.sheet import Sheet, as_text, quoted, trimmed
+
+WHOLE_TABLE = "all"
+"""The name of the one group of a table that has no group column."""
+
+
+class Coded(NamedTuple):
+    """Distinct names in order of first appearance, and each row's index into them or ``GAP``."""
+
+    codes: Array
+    names: pl.Series
+
+    def renamed(self, names: pl.Series) -> "Coded":
+        """Give each name a new one. Equal names merge, and null marks a gap."""
+        if not names.has_nulls() and names.equals(self.names):
+            return self
+        merged = code(names)
+        return Coded(np.append(merged.codes, GAP)[self.codes], merged.names)
+
+    def first_rows(self) -> Array:
+        """Return the row in which each name first appears."""
+        return np.flatnonzero(np.diff(np.maximum.accumulate(self.codes), prepend=GAP))
+
+
+def code(column: pl.Series) -> Coded:
+    """Code a column's values exactly as they are. A run of equal values is looked up once."""
+    starts = column.ne_missing(column.shift()).scatter(0, True).arg_true()
+    text = as_text(column.gather(starts))
+    names = text.drop_nulls().unique(maintain_order=True)
+    codes = text.cast(pl.Enum(names)).to_physical().cast(pl.Int64).fill_null(GAP)
+    return Coded(np.repeat(codes.to_numpy(), np.diff(starts.to_numpy(), append=len(column))), names)
+
+
+def code_names(column: pl.Series) -> Coded:
+    """Code names as they look: without padding, and however their accents are stored."""
+    coded = code(column)
+    return coded.renamed(trimmed(coded.names).str.normalize("NFC"))
+
+
+def required_names(sheet: Sheet, column: str, what: str) -> Coded:
+    """Code a column in which every row must name something."""
+    coded = code_names(sheet[column])
+    if (row := coded.codes.argmin()) >= 0 and coded.codes[row] == GAP:
+        raise sheet.fault(
+            f"the cell in column {quoted(column)} is empty. Name the {what} in every row, "
+            "or delete the row if it holds no data.",
+            int(row),
+        )
+    return coded
+
+
+def read_groups(sheet: Sheet, column: str, layout: Layout) -> Coded:
+    """Code each row's group, picked out of its id if there is a pattern."""
+    groups = required_names(sheet, column, "group")
+    if layout.group_pattern is not None:
+        pattern, names = re.compile(layout.group_pattern), []
+        for at, name in enumerate(groups.names.to_list()):
+            match = pattern.search(name)
+            names.append(match and ("_".join(filter(None, match.groups())) or match[0]))
+            if not names[-1]:
+                message = f"--group-pattern finds no group in {quoted(name)}. Change either."
+                raise sheet.fault(message, groups.first_rows()[at])
+        groups = groups.renamed(pl.Series(names, dtype=pl.String))
+    note_lookalikes(sheet, groups.names, "groups")
+    return groups
+
+
+def read_labels(sheet: Sheet, column: str, layout: Layout) -> Coded:
+    """Code each row's label, with a gap where it is empty."""
+    labels = code_names(sheet[column])
+    labels = labels.renamed(labels.names.set(labels.names.is_in(items(layout.missing)), None))
+    if len(labels.names) > MAX_CLASSES:
+        raise sheet.fault(
+            f"column {quoted(column)} has {len(labels.names):,} different labels, and the limit "
+            f"is {MAX_CLASSES:,} classes. If another column holds the classes, pass --label."
+        )
+    note_lookalikes(sheet, labels.names, "classes")
+    for name in labels.names.filter(labels.names.is_in(["NA", "N/A", "NaN", "nan", "?", "-"])):
+        sheet.note(
+            f"the label {quoted(name)} is taken as a class. If it marks groups to classify, "
+            f"pass --missing '{name}'."
+        )
+    return labels
+
+
+def label_groups(sheet: Sheet, groups: Coded, labels: Coded) -> tuple[str | None, ...]:
+    """Return each group's one label. It need not be repeated in every row."""
+    chosen = labels.codes[groups.first_rows()]
+    if not np.array_equal(chosen[groups.codes], labels.codes):
+        rows = np.flatnonzero(labels.codes != GAP)
+        owners, firsts = np.unique(groups.codes[rows], return_index=True)
+        chosen[owners] = labels.codes[rows[firsts]]
+        for row in rows[labels.codes[rows] != chosen[groups.codes[rows]]][:1]:
+            group = int(groups.codes[row])
+            raise sheet.fault(
+                f"group {quoted(groups.names[group])} has the label "
+                f"{quoted(labels.names[int(labels.codes[row])])} here and "
+                f"{quoted(labels.names[int(chosen[group])])} above. A group has one class: "
+                "correct the label, or give these rows a group name of their own.",
+                row,
+            )
+        partly = np.unique(groups.codes[chosen[groups.codes] != labels.codes])
+        sheet.note(
+            f"the label of {listed(groups.names.gather(partly), 3)} is empty in some rows, which "
+            "take the label of the others. Rows to classify need a group name of their own."
+        )
+    return tuple(np.array([*labels.names, None], dtype=object)[chosen])
+
+
+def note_lookalikes(sheet: Sheet, names: pl.Series, what: str) -> None:
+    """Point out names that differ only in case or a final stop. They stay apart."""
+    bare = names.str.normalize("NFKC").str.to_lowercase().str.strip_chars_end(".")
+    if bare.n_unique() < len(names):
+        twins = names.filter(bare == bare.filter(bare.is_duplicated())[0])
+        sheet.note(f"{listed(twins)} are taken as different {what}.")
+
+
+def arrangement(*keys: Array | None) -> Array | None:
+    """Return the stable order of rows by the keys, or None if they have it already."""
+    given = [key for key in keys if key is not None]
+    if all((key[1:] >= key[:-1]).all() for key in given):
+        return None
+    frame = pl.DataFrame({str(at): key for at, key in enumerate(given)})
+    return frame.select(pl.arg_sort_by(frame.columns, maintain_order=True)).to_series().to_numpy()
