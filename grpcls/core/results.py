@@ -4,6 +4,7 @@ from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
 from typing import Any, Literal, NamedTuple
 
+from grpcls.core.errors import unknown
 from grpcls.core.table import Cell, Table
 
 Method = Literal["simulated", "exact", "approximate", "lower", "upper"]
@@ -85,18 +86,18 @@ class Results:
     def select(self, quantity: Quantity) -> Iterator[tuple[Point, Row]]:
         return ((point, row) for point, row in self.rows if row.quantity == quantity)
 
+    def tables(self) -> dict[str, Table]:
+        """Return each quantity's table by its name. With no results, ``errors`` is empty."""
+        return {quantity.name: self._table(quantity) for quantity in self.quantities or [ERRORS]}
+
     def table(self, name: str | None = None) -> Table:
         """Return the table of the quantity called ``name``; by default the main one."""
-        known = {quantity.name: quantity for quantity in self.quantities}
-        quantity = known[name] if name else next(iter(known.values()), ERRORS)
-        columns = (
-            quantity.series,
-            quantity.part,
-            "method",
-            quantity.value,
-            "low",
-            "high",
-            "trials",
-        )
-        rows = [(*point.values(), *row[: len(columns)]) for point, row in self.select(quantity)]
-        return Table.from_rows((*self.variables, *columns), rows, title=self.title)
+        known = {quantity.name: quantity for quantity in self.quantities or [ERRORS]}
+        if name is not None and name not in known:
+            raise unknown("quantity", name, known)
+        return self._table(known[name or next(iter(known))])
+
+    def _table(self, quantity: Quantity) -> Table:
+        names = (quantity.series, quantity.part, "method", quantity.value, "low", "high", "trials")
+        rows = [(*point.values(), *row[:7]) for point, row in self.select(quantity)]
+        return Table.from_rows((*self.variables, *names), rows, title=self.title)

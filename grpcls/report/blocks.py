@@ -54,6 +54,8 @@ class Picture(NamedTuple):
     svg: bytes
     png: bytes
     caption: str = ""
+    alt: str = ""
+    """Stands for the picture where it cannot be seen. By default, the caption."""
 
     @property
     def files(self) -> dict[str, bytes]:

@@ -16,7 +16,7 @@ MOST_IN_A_BOX = 2
 _MISSING = "–"
 
 
-def grids_of(view: View, most_rows: int = 400) -> list[Grid]:
+def grids_of(view: View, most_rows: int = 200) -> list[Grid]:
     """Lay out a quantity: its main parts with their intervals, then any others, such as classes.
 
     A grid is cut short at ``most_rows``, and its footnote then names the file that has them all.
@@ -41,8 +41,8 @@ def _grid(view: View, caption: str, most_rows: int, joined: bool = False) -> Gri
     if across.swept and len(view.part.values) > 1 and not joined:
         down.append(view.part)
     methods = {row.method for _, row in view.entries}
-    if len(methods) == 1 and "simulated" not in methods:
-        caption += f" ({METHOD_WORDS[view.entries[0][1].method]})"
+    if method := view.sole_formula:
+        caption += f" ({METHOD_WORDS[method]})"
     lines = list(_lines(view.entries, down, len(methods) > 1))
     names = [name for name, _ in lines]
     values = [Box(shown(value)) for value in across.values]

@@ -28,8 +28,8 @@ def _block(block: Block) -> str:
             return _grid(Grid.of(block))
         case Grid():
             return _grid(block)
-        case Picture(name, _, _, caption):
-            return f"![{_escape(caption)}]({name}.png)"
+        case Picture(name, _, _, caption, alt):
+            return f"![{_escape(alt or caption)}]({name}.png)"
         case Code(text):
             return indent(printable(text, keep="\n"), "    ")
         case Fold(summary, blocks):

@@ -58,9 +58,9 @@ def _block(block: Block) -> str:
             return _grid(Grid.of(block))
         case Grid():
             return _grid(block)
-        case Picture(name, svg, _, caption):
+        case Picture(_, svg, _, caption, alt):
             source = f"data:image/svg+xml;base64,{b64encode(svg).decode()}"
-            image = f'<img alt="{_escape(caption or name)}" src="{source}">'
+            image = f'<img alt="{_escape(alt or caption)}" src="{source}">'
             return f"<figure>{image}{_tag('figcaption', caption)}</figure>"
         case Code(text):
             return _tag("pre", text)

@@ -5,6 +5,9 @@ from collections.abc import Sequence
 from itertools import pairwise
 from typing import NamedTuple, cast
 
+import numpy as np
+
+from grpcls.core.arrays import Array
 from grpcls.core.results import Row
 from grpcls.report.estimates import is_bound
 from grpcls.report.view import Dimension, Entry, Key, View, grouped
@@ -12,7 +15,9 @@ from grpcls.report.view import Dimension, Entry, Key, View, grouped
 MOST_PANELS = 16
 MOST_HUES = 8
 """Values of a swept variable that colours alone can tell apart."""
-MOST_DECADES = 9
+MOST_DECADES = 12
+LEAST_SHARE = 0.1
+"""The least part of a shared axis that a panel may fill."""
 
 
 class Plan(NamedTuple):
@@ -24,6 +29,15 @@ class Plan(NamedTuple):
     columns: int
     all_panels: int
     """How many there would be, were none left out."""
+    is_log: bool
+    """Whether the horizontal axis is logarithmic."""
+    is_dotted: bool
+    """Whether formulas are dots, having neither a curve to follow nor a simulation to cross."""
+
+    @property
+    def positions(self) -> Array:
+        """Where each value of ``x`` stands on its axis."""
+        return np.array(self.x.values if self.x.is_numeric else range(len(self.x.values)), float)
 
 
 def plan_figure(view: View) -> Plan:
@@ -46,36 +60,57 @@ def plan_figure(view: View) -> Plan:
     } or dict([next(iter(panels.items()))])
     count = len(chosen)
     columns = len(kept[-1].values) if len(kept) > 1 else count
-    if not 1 < columns <= 4 or (len(kept) == 1 and count == 4):
-        columns = min(4, math.ceil(math.sqrt(count)))
-    return Plan(x, hue, facets, chosen, columns, len(panels))
-
-
-def is_geometric(x: Dimension) -> bool:
-    """Tell whether a sweep's values are more evenly spread on a logarithmic axis."""
-    values = sorted(cast(Sequence[float], x.values))
-    if values[0] <= 0 or values[-1] < 10 * values[0] or len(values) < 3:
-        return False
-    return _largest_step(list(map(math.log, values))) < 0.8 * _largest_step(values)
+    if not 1 < columns <= 4 or count > 4 * columns or (len(kept) == 1 and count == 4):
+        columns = count if count < 4 else math.ceil(math.sqrt(count))
+    is_log = x.is_numeric and _suits_log(cast(Sequence[float], x.values), view.layout.x_scale)
+    is_dotted = not x.is_numeric and view.sole_formula is not None
+    return Plan(x, hue, facets, chosen, columns, len(panels), is_log, is_dotted)
 
 
 def log_limits(rows: Sequence[Row], asked: str | None) -> tuple[float, float] | None:
-    """Return the limits of a logarithmic axis for these rows, or None if a linear one suits.
+    """Return the limits of a logarithmic axis for these rows, or None if a linear one suits."""
+    extent = _extent(rows, is_log=True)
+    if asked == "linear" or extent is None:
+        return None
+    bottom, top = extent
+    if asked is None and (
+        top < 50 * bottom or any(min(row.value, row.low or 0) < 0 for row in rows)
+    ):
+        return None
+    margin = max(1.1, (top / bottom) ** 0.06)
+    return bottom / margin, top * margin
 
-    A formula is followed only a little below the least value that the simulation could see.
+
+def are_alike(panels: Sequence[Sequence[Row]], is_log: bool) -> bool:
+    """Tell whether each panel would fill a fair share of an axis that they shared."""
+    extents = np.array([extent for rows in panels if (extent := _extent(rows, is_log))] or [(1, 1)])
+    extents = np.log(extents) if is_log else extents
+    return bool(np.ptp(extents, axis=1).min() >= LEAST_SHARE * np.ptp(extents))
+
+
+def _extent(rows: Sequence[Row], is_log: bool) -> tuple[float, float] | None:
+    """Return the least and greatest heights worth showing.
+
+    On a logarithmic axis a formula is followed only a little below what the simulation could see.
     """
-    heights = [(row.high or 0) if is_bound(row) else row.value for row in rows]
-    positive = [height for height in heights if height > 0]
-    if asked == "linear" or not positive:
+    heights = [((row.high or 0) if is_bound(row) else row.value, row) for row in rows]
+    heights = [pair for pair in heights if (0 if is_log else -math.inf) < pair[0] < math.inf]
+    if not heights:
         return None
-    seen = [h for h, row in zip(heights, rows, strict=True) if h > 0 and row.method == "simulated"]
-    top = max(positive)
-    bottom = max(min(positive), min(seen) / 10 if seen else top / 10**MOST_DECADES)
-    lowest = min(row.value if row.low is None else row.low for row in rows)
-    if asked is None and (lowest < 0 or top < 50 * bottom):
-        return None
-    margin = max(1.2, (top / bottom) ** 0.06)
-    return bottom / margin, max(top, *(row.high or 0 for row in rows)) * margin
+    bottom = min(height for height, _ in heights)
+    top = max(max(height, row.high or height) for height, row in heights)
+    if not is_log:
+        return min(min(height, row.low or height) for height, row in heights), top
+    seen = [height for height, row in heights if row.method == "simulated"]
+    return max(bottom, min(seen) / 10 if seen else top / 10**MOST_DECADES), top
+
+
+def _suits_log(sweep: Sequence[float], asked: str | None) -> bool:
+    """Unless asked otherwise, choose the axis on which a sweep's values are more evenly spread."""
+    values = sorted(sweep)
+    if asked or values[0] <= 0 or values[-1] < 10 * values[0]:
+        return asked == "log" and values[0] > 0
+    return _largest_step(list(map(math.log, values))) < 0.8 * _largest_step(values)
 
 
 def _thinned(facets: Sequence[Dimension]) -> list[Dimension]:

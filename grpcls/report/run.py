@@ -38,8 +38,7 @@ def write_run(results: Results, folder: Folder, figures: bool = True) -> list[Pi
     page = [*opening, *pictures, *folded(grids), Fold("Spec and versions", [Code(record)])]
 
     files: dict[str, str | bytes] = {
-        f"{quantity.name}.csv": to_csv(results.table(quantity.name))
-        for quantity in results.quantities
+        f"{name}.csv": to_csv(table) for name, table in results.tables().items()
     }
     for picture in pictures:
         files |= picture.files

@@ -15,12 +15,14 @@ import warnings
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
+from typing import Any
 
 import matplotlib.rcsetup
 import matplotlib.style
 from matplotlib.axis import Axis
 from matplotlib.figure import Figure
 from matplotlib.ticker import LogLocator, NullLocator
+from PIL import Image
 
 from grpcls.core.errors import InputError
 from grpcls.report.blocks import Picture
@@ -55,6 +57,7 @@ _STYLE = {
     "text.parse_math": False,
 }
 _UNDATED = {"svg": {"Date": None, "Creator": None}, "png": {}, "pdf": {"CreationDate": None}}
+_LOG_STEPS = ((1, 1.5, 2, 3, 4, 5, 7), (1, 2, 5), (1, 3))
 _RAISED = str.maketrans("-0123456789", "⁻⁰¹²³⁴⁵⁶⁷⁸⁹")
 
 
@@ -69,22 +72,22 @@ def new_figure(width: float = 6.6, height: float = 4.0) -> Iterator[Figure]:
         yield Figure((width, height), layout="constrained")
 
 
-def log_ticks(axis: Axis) -> None:
-    """Mark a logarithmic axis, once its limits are set, with plain numbers."""
+def log_ticks(axis: Axis, most: int = 9) -> None:
+    """Mark a logarithmic axis, once its limits are set, with about ``most`` plain numbers."""
     low, high = sorted(axis.get_view_interval())
     decades = math.log10(high / low)
-    steps = (1,) if decades > 2.6 else (1, 2, 5) if decades > 0.8 else (1, 1.5, 2, 3, 4, 5, 7)
-    axis.set_major_locator(LogLocator(subs=steps, numticks=9))
+    steps = next((each for each in _LOG_STEPS if len(each) * decades <= most), (1,))
+    axis.set_major_locator(LogLocator(subs=steps, numticks=most + 1))
     axis.set_minor_locator(NullLocator())
     in_powers = steps == (1,) and (low < 1e-4 or high > 1e5)
     axis.set_major_formatter(_power if in_powers else "{x:g}")
 
 
-def render(figure: Figure, name: str = "figure", caption: str = "") -> Picture:
+def render(figure: Figure, name: str = "figure", caption: str = "", alt: str = "") -> Picture:
     """Render a figure as SVG and PNG."""
     svg = _encode(figure, "svg")
     figure.set_layout_engine(None)  # laid out once
-    return Picture(name, svg, _encode(figure, "png"), caption)
+    return Picture(name, svg, _paletted(figure), caption, alt)
 
 
 def save_figure(figure: Figure, path: str | Path, inputs: Iterable[object] = ()) -> None:
@@ -97,9 +100,20 @@ def save_figure(figure: Figure, path: str | Path, inputs: Iterable[object] = ())
     write_file(path, _encode(figure, kind), inputs)
 
 
-def _encode(figure: Figure, kind: str) -> bytes:
+def _encode(figure: Figure, kind: str, **options: Any) -> bytes:
     content = io.BytesIO()
-    figure.savefig(content, format=kind, metadata=_UNDATED[kind])
+    figure.savefig(content, format=kind, metadata=_UNDATED[kind], **options)
+    return content.getvalue()
+
+
+def _paletted(figure: Figure) -> bytes:
+    """Return a PNG of 256 colours, which is a third of the size."""
+    pixels = Image.open(io.BytesIO(_encode(figure, "png", pil_kwargs={"compress_level": 0})))
+    content = io.BytesIO()
+    reduced = pixels.convert("RGB").quantize(
+        method=Image.Quantize.MAXCOVERAGE, dither=Image.Dither.NONE
+    )
+    reduced.save(content, "png", dpi=pixels.info["dpi"])
     return content.getvalue()
 
 

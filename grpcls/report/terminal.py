@@ -1,6 +1,7 @@
 """A run's tables, fitted to a terminal."""
 
 from collections.abc import Iterator, Sequence
+from textwrap import wrap
 
 from rich.console import Console
 from rich.text import Text
@@ -13,6 +14,7 @@ from grpcls.report.view import View
 
 MOST_ROWS = 60
 """Rows of the main table. The files hold the rest."""
+LONGEST_NAME = 36
 SCREEN = 48
 """Further tables are printed while the whole stays within this many lines."""
 
@@ -109,7 +111,9 @@ def _row(cells: Sequence[Sequence[Text]], widths: Sequence[int]) -> Iterator[Tex
 
 
 def _lines(box: Box) -> list[Text]:
-    return [Text(printable(box.text)), *([Text(box.detail, "dim")] if box.detail else [])]
+    """Give a cell's text and its detail a line each, or more for a long name."""
+    lines = [Text(line) for line in wrap(box.text, LONGEST_NAME)]
+    return lines + [Text(box.detail, "dim")] * bool(box.detail) or [Text()]
 
 
 def _widest(column: _Column) -> int:

@@ -71,6 +71,12 @@ class View:
         return [*self.variables, self.series, self.part]
 
     @property
+    def sole_formula(self) -> Method | None:
+        """The method of every row, if they share one and it is no simulation."""
+        method, *others = {row.method for _, row in self.entries}
+        return None if others or method == "simulated" else method
+
+    @property
     def main_parts(self) -> Sequence[Cell]:
         """The parts that the spec asks for, or else the total, or else all."""
         parts = self.part.values

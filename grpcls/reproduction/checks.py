@@ -50,7 +50,7 @@ def check_formulas(finder: Finder) -> Check:
 def check_stored(results: Results, folder: Path) -> Check:
     """Compare every row with that of the run stored in ``folder``."""
     count, misses = 0, []
-    texts = {f"{q.name}.csv": to_csv(results.table(q.name)) for q in results.quantities}
+    texts = {f"{name}.csv": to_csv(table) for name, table in results.tables().items()}
     ours = {name: _parse(text, name) for name, text in texts.items()}
     stored = {path.name: _parse(path.read_text("utf-8"), path) for path in folder.glob("*.csv")}
     for order, name in enumerate(dict.fromkeys([*ours, *sorted(stored)])):
