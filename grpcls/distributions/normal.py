@@ -54,7 +54,8 @@ class Normal:
     @cached_property
     def frame(self) -> Frame:
         if self.sd is None:
-            return Frame.of(self.dim, self.mean, self.shift, cov=self.cov or 1.0)
+            cov = 1.0 if self.cov is None else self.cov
+            return Frame.of(self.dim, self.mean, self.shift, cov=cov)
         with np.errstate(over="ignore"):
             return Frame.of(self.dim, self.mean, self.shift, sd=np.square(self.sd).tolist())
 

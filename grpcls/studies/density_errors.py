@@ -44,7 +44,9 @@ class DensityErrors:
         return [Skipped(name, reason) for name in errors if errors[name] in (None, math.inf)]
 
     def rows(self, totals: Mapping[str, Total]) -> Iterator[Row]:
-        squared_density = math.exp(min(2 * self._law.log_density(self._values[:, None]), 700))
+        squared_density = math.exp(
+            min(2 * float(self._law.log_density(self._values[:, None])), 700)
+        )
         for quantity, factor in ((RELATIVE, 1), (ABSOLUTE, squared_density)):
             for name, error in self._relative._asdict().items():
                 if error not in (None, math.inf):
