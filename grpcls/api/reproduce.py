@@ -59,8 +59,8 @@ def reproduce(
     with open_workers(workers) as pool, bar:
         futures: dict[str, list[Future[Rerun]]] = {name: [] for name in papers}
         for name, own in configs.items():
-            for path in own.values():
-                future = pool.executor.submit(rerun, path, papers[name].claims, settings)
+            for config in sorted(own, key=papers[name].place_of):
+                future = pool.executor.submit(rerun, own[config], papers[name].claims, settings)
                 future.add_done_callback(lambda _: bar.update())
                 futures[name].append(future)
         reruns = {name: [future.result() for future in own] for name, own in futures.items()}

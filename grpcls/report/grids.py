@@ -46,7 +46,7 @@ def _grid(view: View, caption: str, most_rows: int, joined: bool = False) -> Gri
     lines = list(_lines(view.entries, down, len(methods) > 1))
     names = [name for name, _ in lines]
     values = [Box(shown(value)) for value in across.values]
-    turned = len(values) > max(MOST_ACROSS, len(names))
+    turned = len(values) > MOST_ACROSS and _breadth(names) < _breadth(values)
 
     parts = view.part.values if joined else []
     rows: list[Sequence[Box] | str] = []
@@ -74,6 +74,11 @@ def _grid(view: View, caption: str, most_rows: int, joined: bool = False) -> Gri
     heads = [Box(across.label), *(names if turned else values)]
     numeric = [False] + [True] * (len(heads) - 1)
     return Grid(heads, rows[:most_rows], numeric, caption, footnote.strip())
+
+
+def _breadth(heads: Sequence[Box]) -> int:
+    """Estimate the letters that columns of numbers take under these heads."""
+    return sum(max(len(head.text), 10) for head in heads)
 
 
 def _lines(

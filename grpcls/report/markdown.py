@@ -1,5 +1,6 @@
 """A report as GitHub's Markdown."""
 
+import html
 import re
 from collections.abc import Iterable
 from textwrap import indent
@@ -34,7 +35,7 @@ def _block(block: Block) -> str:
             return indent(printable(text, keep="\n"), "    ")
         case Fold(summary, blocks):
             inside = _blocks(blocks)
-            return f"<details><summary>{_escape(summary)}</summary>\n\n{inside}\n\n</details>"
+            return f"<details><summary>{html.escape(summary)}</summary>\n\n{inside}\n\n</details>"
     return _escape(block)
 
 

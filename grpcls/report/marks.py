@@ -46,7 +46,7 @@ def draw_curves(axes: Axes, entries: Sequence[Entry], plan: Plan) -> None:
                 _draw_formula(axes, xs, rows, hue, plan)
 
 
-def legend_keys(plan: Plan) -> tuple[list[LegendKey], list[LegendKey]]:
+def legend_keys(plan: Plan, has_floor: bool) -> tuple[list[LegendKey], list[LegendKey]]:
     """Return the keys that name the colours, and those that say what each kind of mark means."""
     entries = [entry for own in plan.panels.values() for entry in own]
     names = []
@@ -65,8 +65,8 @@ def legend_keys(plan: Plan) -> tuple[list[LegendKey], list[LegendKey]]:
     if "simulated" in methods:
         interval = ", 95% interval" if any(row.low is not None for row in rows) else ""
         marks.append((Line2D([], [], **_look(0, color=INK)), f"simulated{interval}"))
-    if any(map(is_bound, rows)):
-        marks.append((Line2D([], [], **_look(0, color=INK, marker="v")), "none seen: upper bound"))
+    if has_floor and any(map(is_bound, rows)):
+        marks.append((Line2D([], [], **_look(0, color=INK, marker="v")), "none seen"))
     for method, dashes in _DASHES.items():
         if method in methods and len(methods) > 1:
             marks.append((Line2D([], [], color=INK, linestyle=dashes), METHOD_WORDS[method]))
@@ -88,14 +88,17 @@ def _draw_points(axes: Axes, xs: Array, rows: Sequence[Row], hue: int, joined: b
     look = _look(hue, markersize=5 if len(xs) <= 30 else 2.5)
     value, low, high = np.array([(row.value, row.low, row.high) for row in rows], float).T
     bound = np.array(list(map(is_bound, rows)))
+    bound &= axes.get_yscale() == "log"
     value[bound] = np.nan
     bars = np.column_stack([np.where(bound, np.nan, low), high, np.full(len(xs), np.nan)])
     if joined:
         axes.plot(xs, value, color=look["color"], linewidth=0.6, alpha=0.35)
     axes.plot(np.repeat(xs, 3), bars.ravel(), color=look["color"], linewidth=0.9)
     axes.plot(xs, value, zorder=3, **look)
-    if bound.any():
-        axes.plot(xs[bound], high[bound], **_look(hue, marker="v"))
+    if bound.any():  # zero is off a logarithmic axis, so these stand on its floor
+        floor = np.full(bound.sum(), axes.get_ylim()[0])
+        axes.vlines(xs[bound], floor, high[bound], color=look["color"], linewidth=0.7, alpha=0.5)
+        axes.plot(xs[bound], floor, clip_on=False, zorder=3, **_look(hue, marker="v"))
 
 
 def _draw_formula(axes: Axes, xs: Array, rows: Sequence[Row], hue: int, plan: Plan) -> None:

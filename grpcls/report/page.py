@@ -26,6 +26,8 @@ _PAGE = """\
 </body>
 </html>
 """
+_SHORT = 32
+"""Letters in a cell beyond which its detail starts a new line."""
 _POLICY = "default-src 'none'; img-src data:; style-src 'unsafe-inline'"
 
 
@@ -88,7 +90,8 @@ def _grid(grid: Grid) -> str:
 def _box(tag: str, box: Box, numeric: bool) -> str:
     kinds = f"{'number' if numeric else ''} {box.tone}".strip()
     opening = f'{tag} class="{kinds}"' if kinds else tag
-    content = f"{_escape(box.text)} {_tag('small', box.detail)}".strip()
+    gap = "<br>" if len(box.text) + len(box.detail) > _SHORT and box.detail else " "
+    content = f"{_escape(box.text)}{gap}{_tag('small', box.detail)}".strip()
     return f"<{opening}>{content}</{tag}>"
 
 

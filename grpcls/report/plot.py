@@ -14,7 +14,7 @@ from matplotlib.ticker import MaxNLocator
 from grpcls.core.results import TOTAL, Row
 from grpcls.report.blocks import Picture
 from grpcls.report.marks import INK, draw_curves, legend_keys
-from grpcls.report.plot_plan import Plan, are_alike, log_limits, plan_figure
+from grpcls.report.plot_plan import MOST_HUES, Plan, are_alike, log_limits, plan_figure
 from grpcls.report.style import log_ticks, new_figure, render
 from grpcls.report.text import printable, shown
 from grpcls.report.view import METHOD_WORDS, View
@@ -25,7 +25,8 @@ _LETTERS_PER_INCH = 12
 
 def draw(view: View, title: str, name: str = "figure") -> Picture:
     """Draw the main parts of a quantity, in panels if there is more to tell apart than colours."""
-    view = view.only(view.main_parts)
+    if view.sweeps or view.layout.parts or len(view.part.values) > MOST_HUES:
+        view = view.only(view.main_parts)
     plan = plan_figure(view)
     count = len(plan.panels)
     lines = math.ceil(count / plan.columns)
@@ -35,15 +36,15 @@ def draw(view: View, title: str, name: str = "figure") -> Picture:
         title += f" ({count} of {plan.all_panels:,} panels)"
     with new_figure(*size) as figure:
         panels = [figure.add_subplot(lines, plan.columns, at + 1) for at in range(count)]
+        contents = [[row for _, row in entries] for entries in plan.panels.values()]
+        for start in range(0, count, plan.columns):
+            line = slice(start, start + plan.columns)
+            _set_heights(panels[line], contents[line], view.layout.y_scale)
         for axes, (place, entries) in zip(panels, plan.panels.items(), strict=True):
             _set_widths(axes, plan, room)
             draw_curves(axes, entries, plan)
             phrases = [each.describe(value) for each, value in zip(plan.facets, place, strict=True)]
             axes.set_title(_packed(phrases, room), y=1)
-        contents = [[row for _, row in entries] for entries in plan.panels.values()]
-        for start in range(0, count, plan.columns):
-            line = slice(start, start + plan.columns)
-            _set_heights(panels[line], contents[line], view.layout.y_scale)
         for axes in panels[-plan.columns :]:
             axes.set_xlabel(_wrapped(plan.x.label, room + 4))
         for axes in panels[:: plan.columns]:
@@ -68,7 +69,11 @@ def _set_widths(axes: Axes, plan: Plan, room: int) -> None:
         margin = (positions.max() / positions.min()) ** 0.06
         axes.set_xscale("log")
         axes.set_xlim(positions.min() / margin, positions.max() * margin)
-        log_ticks(axes.xaxis, most=room // 4)
+        log_ticks(axes.xaxis, most=room // 6)
+        labels = [f"{value:g}" for value in positions]
+        gaps = np.diff(np.sort(np.log(positions))) / np.ptp(np.log(axes.get_xlim()))
+        if room * gaps.min() > max(map(len, labels)):
+            axes.set_xticks(positions, labels)
     else:
         whole = bool(np.all(positions % 1 == 0))
         bins = min(9, room // 5)
@@ -100,7 +105,6 @@ def _set_heights(
     if any(min(row.value, row.low or 0) < 0 for row in rows):
         for axes in panels:
             axes.axhline(0, color=INK, linewidth=0.6, zorder=1)
-    first.autoscale(axis="y")
 
 
 def _height_label(view: View) -> str:
@@ -114,7 +118,7 @@ def _height_label(view: View) -> str:
 
 def _add_legend(figure: Figure, plan: Plan) -> None:
     """Put the legend beside a lone panel, or under several. The marks get their own column."""
-    names, marks = legend_keys(plan)
+    names, marks = legend_keys(plan, any(axes.get_yscale() == "log" for axes in figure.axes))
     beside = len(plan.panels) == 1
     columns = 1 + len(names) // 16 if beside else max(3, plan.columns)
     height = max(len(marks), math.ceil(len(names) / max(1, columns - bool(marks))), 1)
@@ -123,7 +127,7 @@ def _add_legend(figure: Figure, plan: Plan) -> None:
     if keys:
         figure.legend(
             [handle for handle, _ in keys],
-            [_wrapped(text, 26) for _, text in keys],
+            [_wrapped(text, 28) for _, text in keys],
             loc="outside right center" if beside else "outside lower center",
             ncols=columns if beside else math.ceil(len(keys) / height),
             borderpad=0.8,
@@ -142,4 +146,4 @@ def _packed(phrases: Sequence[str], room: int) -> str:
 
 
 def _wrapped(text: str, room: int) -> str:
-    return fill(printable(text), room, max_lines=3, placeholder="…")
+    return fill(printable(text), room, max_lines=3, break_on_hyphens=False, placeholder="…")

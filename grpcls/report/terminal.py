@@ -1,6 +1,7 @@
 """A run's tables, fitted to a terminal."""
 
 from collections.abc import Iterator, Sequence
+from itertools import pairwise
 from textwrap import wrap
 
 from rich.console import Console
@@ -15,7 +16,7 @@ from grpcls.report.view import View
 MOST_ROWS = 60
 """Rows of the main table. The files hold the rest."""
 LONGEST_NAME = 36
-SCREEN = 48
+SCREEN = 40
 """Further tables are printed while the whole stays within this many lines."""
 
 _Column = Sequence[Sequence[Text]]
@@ -57,7 +58,7 @@ def _table(grid: Grid, console: Console) -> Iterator[Text]:
     stubs, *boxes = zip(
         *(row for row in [grid.heads, *grid.rows] if not isinstance(row, str)), strict=True
     )
-    names = _names(stubs, console.width // 2)
+    names = _names(stubs)
     room = console.width - _widest(names)
     columns = [[[Text(" ").join(_lines(box))] for box in column] for column in boxes]
     if len(_wrapped(columns, room)) > 1:
@@ -77,15 +78,14 @@ def _table(grid: Grid, console: Console) -> Iterator[Text]:
     yield from _paragraph(grid.footnote, "dim", console)
 
 
-def _names(stubs: Sequence[Box], room: int) -> _Column:
+def _names(stubs: Sequence[Box]) -> _Column:
     """Set the first column. A formula's line does not repeat the name above it."""
-    console = Console(width=room)
     names = []
-    for above, stub in zip([Box(), *stubs], stubs, strict=False):
+    for above, stub in pairwise(stubs):
         repeated = stub.detail and stub.text == above.text
-        name = Text(f"  {stub.detail}", "dim") if repeated else Text(" ").join(_lines(stub))
-        names.append(list(name.wrap(console, room)))
-    return names
+        names.append([Text(f"  {stub.detail}", "dim")] if repeated else _lines(Box(str(stub))))
+    room = max(_widest(names), LONGEST_NAME // 3)
+    return [[Text(line) for line in wrap(printable(stubs[0].text), room)], *names]
 
 
 def _wrapped(columns: Sequence[_Column], room: int) -> list[list[_Column]]:
@@ -112,7 +112,7 @@ def _row(cells: Sequence[Sequence[Text]], widths: Sequence[int]) -> Iterator[Tex
 
 def _lines(box: Box) -> list[Text]:
     """Give a cell's text and its detail a line each, or more for a long name."""
-    lines = [Text(line) for line in wrap(box.text, LONGEST_NAME)]
+    lines = [Text(line) for line in wrap(printable(box.text), LONGEST_NAME)]
     return lines + [Text(box.detail, "dim")] * bool(box.detail) or [Text()]
 
 

@@ -89,6 +89,10 @@ class Paper:
     claims: tuple[Claim, ...]
     source: str = ""
 
+    def place_of(self, config: str) -> int:
+        """Order specs as the claims first name them, and put the others last."""
+        return [*(claim.config for claim in self.claims), config].index(config)
+
 
 def configs_of(paper: str) -> dict[str, Path]:
     """Map the name of each of a paper's specs to its file."""

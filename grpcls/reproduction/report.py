@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Sequence
 from textwrap import fill
 
+from grpcls.core.table import Table
 from grpcls.report.blocks import Block, Box, Code, Fold, Grid, Heading
 from grpcls.report.estimates import estimate
 from grpcls.report.files import Folder
@@ -26,14 +27,17 @@ _KEY = (
     'not survived, and "added" that the check is ours. A formula check compares a simulated value '
     "with its exact value or a bound. Our intervals are 95% ones."
 )
+_TABLES = "Tables"
 _TONES = {"agrees": "good", "differs": "notable"}
 
 
 def write_report(reproduction: Reproduction, folder: Folder) -> None:
-    """Write :data:`FILES`. The Markdown refers to the figures in the specs' folders."""
+    """Write :data:`FILES`. The Markdown leaves figures and tables to the specs' folders."""
     blocks = list(_blocks(reproduction))
-    open_blocks = [block for block in blocks if not isinstance(block, Fold)]
-    contents = to_html(TITLE, blocks, contents=True), to_markdown(TITLE, open_blocks)
+    brief = [
+        block for block in blocks if not (isinstance(block, Fold) and block.summary == _TABLES)
+    ]
+    contents = to_html(TITLE, blocks, contents=True), to_markdown(TITLE, brief)
     folder.write(dict(zip(FILES, (*contents, to_csv(reproduction.table())), strict=True)))
 
 
@@ -68,6 +72,14 @@ def _blocks(reproduction: Reproduction) -> Iterator[Block]:
     for name, paper in reproduction.papers.items():
         yield Heading(paper.title)
         yield paper.source
+        errata = [
+            (finding.claim.claim, run.results.title)
+            for run in reproduction.reruns[name]
+            for finding in run.findings
+            if finding.verdict == "differs"
+        ]
+        if errata:
+            yield Table.from_rows(("Claim", "Section"), errata, title="Where we differ")
         for run in reproduction.reruns[name]:
             yield from _section(run)
 
@@ -75,7 +87,7 @@ def _blocks(reproduction: Reproduction) -> Iterator[Block]:
 def _section(run: Rerun) -> Iterator[Block]:
     results = run.results
     yield Heading(results.title, 3)
-    yield results.description
+    yield f"{results.description} (Spec and folder: {results.name}.)"
     for picture in run.pictures[:1]:
         yield picture._replace(name=f"{results.name}/{picture.name}")
     if run.findings:
@@ -85,7 +97,7 @@ def _section(run: Rerun) -> Iterator[Block]:
             yield Fold(f"Compared: {finding.claim.claim}", [_details(finding)])
     views = (View.of(results, quantity) for quantity in results.quantities)
     grids = [grids_of(view, MOST_ROWS)[0] for view in views]
-    yield Fold("Tables", [*results.notes, *grids, Code(f"grpcls simulate {results.name}")])
+    yield Fold(_TABLES, [*results.notes, *grids])
 
 
 def _verdicts(findings: Sequence[Finding]) -> Grid:
@@ -95,7 +107,7 @@ def _verdicts(findings: Sequence[Finding]) -> Grid:
         claim, example, count = finding.claim, finding.example, len(finding.comparisons)
         boxes = [Box()] * 3
         if example:
-            where = Box(example.found.where, f"one of {count:,}" if count > 1 else "")
+            where = Box(example.found.where, f"(1 of {count:,})" if count > 1 else "")
             boxes = [where, _published(example, finding), estimate(example.found.row)]
         verdict = Box(finding.verdict, tone=_TONES.get(finding.verdict, ""))
         if finding.problem:

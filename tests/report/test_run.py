@@ -33,9 +33,7 @@ def test_a_run_gives_the_same_bytes_each_time(make_results, tmp_path):
         b"shift,rule,class,method,error,low,high,trials\n0.2,mean"
     )
     assert json.loads(files["run.json"]) == {"format": 1, "seed": 7}
-    assert {"shift", "Probability of error", "exact", "none seen: upper bound"} <= words_in(
-        files["figure.svg"]
-    )
+    assert {"shift", "Probability of error", "exact", "none seen"} <= words_in(files["figure.svg"])
     (source,) = re.findall(rb'(?:src|href)="(.*?)"', files["report.html"])
     assert (
         base64.b64decode(source.removeprefix(b"data:image/svg+xml;base64,")) == files["figure.svg"]
