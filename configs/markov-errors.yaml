@@ -1,17 +1,17 @@
 title: Error against length, for the paper's subclasses
 description: >-
-  Every sequence has a new matrix, with 5 states and D = 0.05. The learning rules train on 2,000
-  sequences of each subclass; markov-subclass needs none, and does at 8 states what the paper's
-  discriminant does at 602.
+  Every sequence has a new matrix, with 5 states and D = 0.05. The discriminants train on 100
+  sequences of each subclass, as in the paper. markov-subclass needs none, and does at 8 states what
+  the paper's discriminant does at 602.
 seed: 1
-trials: 40
-test_groups: 2500
+trials: 2500
+test_groups: 50
 classes:
   lower-triangular: {distribution: esm, subclass: lower-triangular, n: 5, D: 0.05}
   upper-triangular: {distribution: esm, subclass: upper-triangular, n: 5, D: 0.05}
   block-right: {distribution: esm, subclass: block-right, n: 5, D: 0.05}
   block-left: {distribution: esm, subclass: block-left, n: 5, D: 0.05}
-train_groups: 2000
+train_groups: 100
 train_size: $length
 group_size: $length
 rules:

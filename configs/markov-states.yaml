@@ -1,16 +1,16 @@
 title: Error against length, across n and D
 description: >-
   The three rules for sequences, each with a new matrix for every sequence. The learning rules train
-  on 200 sequences of each subclass.
+  on 40 sequences of each subclass.
 seed: 1
-trials: 40
-test_groups: 500
+trials: 800
+test_groups: 20
 classes:
   lower-triangular: {distribution: esm, subclass: lower-triangular, n: $n, D: $D}
   upper-triangular: {distribution: esm, subclass: upper-triangular, n: $n, D: $D}
   block-right: {distribution: esm, subclass: block-right, n: $n, D: $D}
   block-left: {distribution: esm, subclass: block-left, n: $n, D: $D}
-train_groups: 200
+train_groups: 40
 train_size: $length
 group_size: $length
 rules: [markov-lda, markov-chain, markov-subclass]

@@ -43,7 +43,7 @@ class Label(NamedTuple):
 
 @dataclass(frozen=True, kw_only=True)
 class _Means(Subclasses, ABC):
-    """A study that is its own experiment, and reports the mean of each number that a trial gives."""
+    """A study that is its own experiment, and reports the mean of each number of a trial."""
 
     length: Annotated[int | None, Range(2, MAX_SIZE)] = None
     """States in each sequence; by default the paper's length."""
