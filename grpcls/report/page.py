@@ -26,7 +26,7 @@ _PAGE = """\
 </body>
 </html>
 """
-_SHORT = 32
+_SHORT = 22
 """Letters in a cell beyond which its detail starts a new line."""
 _POLICY = "default-src 'none'; img-src data:; style-src 'unsafe-inline'"
 

@@ -72,7 +72,7 @@ def _set_widths(axes: Axes, plan: Plan, room: int) -> None:
         log_ticks(axes.xaxis, most=room // 6)
         labels = [f"{value:g}" for value in positions]
         gaps = np.diff(np.sort(np.log(positions))) / np.ptp(np.log(axes.get_xlim()))
-        if room * gaps.min() > max(map(len, labels)):
+        if room * gaps.min() > max(map(len, labels)) + 1:
             axes.set_xticks(positions, labels)
     else:
         whole = bool(np.all(positions % 1 == 0))

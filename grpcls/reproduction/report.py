@@ -1,6 +1,6 @@
 """The report of a reproduction: for a browser, for a repository's page and for a terminal."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from textwrap import fill
 
 from grpcls.core.table import Table
@@ -24,10 +24,19 @@ MOST_ROWS = 60
 _KEY = (
     'A claim "agrees" if all our numbers are compatible with the paper\'s, given the rounding and '
     'sampling error of both, and "differs" if one is not. "Lost" means that the paper\'s value has '
-    'not survived, and "added" that the check is ours. A formula check compares a simulated value '
-    "with its exact value or a bound. Our intervals are 95% ones."
+    'not survived, and "added" that the check is ours. A reference is an independent value that '
+    "ours must meet. A formula check compares a simulated value with its exact value or a bound. "
+    "Our intervals are 95% ones."
 )
 _TABLES = "Tables"
+_IS_NUMERIC = {
+    "Claim": False,
+    "Where": False,
+    "Paper": True,
+    "Ours": True,
+    "Reference": True,
+    "Verdict": False,
+}
 _TONES = {"agrees": "good", "differs": "notable"}
 
 
@@ -92,57 +101,50 @@ def _section(run: Rerun) -> Iterator[Block]:
         yield picture._replace(name=f"{results.name}/{picture.name}")
     if run.findings:
         yield _verdicts(run.findings)
-    for finding in run.findings:
-        if len(finding.comparisons) > 1:
-            yield Fold(f"Compared: {finding.claim.claim}", [_details(finding)])
+    if details := [_details(each) for each in run.findings if len(each.comparisons) > 1]:
+        yield Fold("All numbers compared", details)
     views = (View.of(results, quantity) for quantity in results.quantities)
     grids = [grids_of(view, MOST_ROWS)[0] for view in views]
     yield Fold(_TABLES, [*results.notes, *grids])
 
 
 def _verdicts(findings: Sequence[Finding]) -> Grid:
-    """Give each claim a row, with one of its comparisons."""
+    """Give each claim a row, with the most telling of its comparisons."""
     rows = []
     for finding in findings:
-        claim, example, count = finding.claim, finding.example, len(finding.comparisons)
-        boxes = [Box()] * 3
-        if example:
-            where = Box(example.found.where, f"(1 of {count:,})" if count > 1 else "")
-            boxes = [where, _published(example, finding), estimate(example.found.row)]
-        verdict = Box(finding.verdict, tone=_TONES.get(finding.verdict, ""))
+        row = {"Claim": Box(finding.claim.claim, finding.claim.reason)}
+        if example := finding.example:
+            row |= _compared(example)
+        if (count := len(finding.comparisons)) > 1:
+            row["Where"] = row["Where"]._replace(detail=f"(1 of {count:,})")
+        row["Verdict"] = Box(finding.verdict, tone=_TONES.get(finding.verdict, ""))
         if finding.problem:
-            verdict = Box(finding.verdict, "unexpected", "bad")
-        rows.append([Box(claim.claim, claim.reason), *boxes, verdict])
-    heads = ["Claim", "Where", "Paper", "Ours", "Verdict"]
-    return Grid(list(map(Box, heads)), rows, [head == "Ours" for head in heads])
-
-
-def _published(comparison: Comparison, finding: Finding) -> Box:
-    if comparison.paper:
-        return comparison.paper.words
-    reference = f"reference: {comparison.reference.words}" if comparison.reference else ""
-    return Box("lost" if finding.verdict == "lost" else "–", reference)
+            row["Verdict"] = Box(finding.verdict, "unexpected", "bad")
+        rows.append(row)
+    return _grid(rows)
 
 
 def _details(finding: Finding) -> Grid:
-    """Give each of a claim's comparisons a row, leaving out columns that would be empty."""
-    shown = finding.comparisons[:MOST_ROWS]
-    columns = {
-        "Where": [Box(each.found.where) for each in shown],
-        "Paper": [each.paper.words if each.paper else Box() for each in shown],
-        "Ours": [estimate(each.found.row) for each in shown],
-        "Reference": [each.reference.words if each.reference else Box() for each in shown],
-        "Verdict": list(map(_mark, shown)),
-    }
-    columns = {head: boxes for head, boxes in columns.items() if any(map(str, boxes))}
-    rows = list(zip(*columns.values(), strict=True))
-    numeric = [head not in ("Where", "Verdict") for head in columns]
-    cut = "These are the first rows; claims.csv has all." * (len(finding.comparisons) > len(shown))
-    return Grid(list(map(Box, columns)), rows, numeric, footnote=cut)
+    """Give each of a claim's comparisons a row."""
+    grid = _grid(list(map(_compared, finding.comparisons[:MOST_ROWS])))
+    cut = "These are the first rows; claims.csv has all." * (len(finding.comparisons) > MOST_ROWS)
+    return grid._replace(caption=finding.claim.claim, footnote=cut)
 
 
-def _mark(comparison: Comparison) -> Box:
+def _compared(comparison: Comparison) -> dict[str, Box]:
+    row = {"Where": Box(comparison.found.where), "Ours": estimate(comparison.found.row)}
+    if comparison.paper:
+        verdict = "differs" if comparison.differs else "agrees"
+        row |= {"Paper": comparison.paper.words, "Verdict": Box(verdict, tone=_TONES[verdict])}
+    if comparison.reference:
+        row["Reference"] = comparison.reference.words
     if not comparison.meets_reference:
-        return Box("misses the reference", tone="bad")
-    verdict = "differs" if comparison.differs else "agrees"
-    return Box(verdict, tone=_TONES[verdict]) if comparison.paper else Box()
+        row["Verdict"] = Box("misses the reference", tone="bad")
+    return row
+
+
+def _grid(rows: Sequence[Mapping[str, Box]]) -> Grid:
+    """Lay rows out under those heads that any of them has."""
+    heads = [head for head in _IS_NUMERIC if any(head in row for row in rows)]
+    boxes = [[row.get(head, Box()) for head in heads] for row in rows]
+    return Grid(list(map(Box, heads)), boxes, [_IS_NUMERIC[head] for head in heads])

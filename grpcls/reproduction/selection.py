@@ -27,10 +27,13 @@ class Found(NamedTuple):
     @property
     def where(self) -> str:
         """Name the row by what tells it from the others of its quantity."""
-        *variables, series, part = self.view.dimensions
-        names = [shown(self.key[d.place]) for d in (series, part) if len(d.values) > 1]
-        point = [f"{d.name} = {shown(self.key[d.place])}" for d in variables if len(d.values) > 1]
-        return ", ".join([name for name in names if name != TOTAL] + point) or self.row.series
+        phrases = []
+        for dimension in (self.view.series, self.view.part, *self.view.variables):
+            text = shown(self.key[dimension.place])
+            if len(dimension.values) > 1 and text != TOTAL:
+                is_bare = not dimension.swept and not is_number(text)
+                phrases.append(text if is_bare else f"{dimension.name} = {text}")
+        return ", ".join(phrases) or self.row.series
 
 
 class Finder:
