@@ -83,6 +83,10 @@ class Results:
         """The kinds of result present, the main one first."""
         return list(dict.fromkeys(row.quantity for _, row in self.rows))
 
+    def values_of(self, variable: str) -> list[Cell]:
+        """Return the values of a swept variable, in the order of the sweep."""
+        return list(dict.fromkeys(point[variable] for point, _ in self.rows))
+
     def select(self, quantity: Quantity) -> Iterator[tuple[Point, Row]]:
         return ((point, row) for point, row in self.rows if row.quantity == quantity)
 

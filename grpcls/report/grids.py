@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 
-from grpcls.core.results import Row
+from grpcls.core.results import TOTAL, Row
 from grpcls.core.table import Cell
 from grpcls.report.blocks import Box, Grid
 from grpcls.report.estimates import CAPPED, estimate, is_bound
@@ -24,7 +24,8 @@ def grids_of(view: View, most_rows: int = 200) -> list[Grid]:
     label, main = view.quantity.label, view.main_parts
     if not view.sweeps:
         return [_grid(view, label, most_rows)]
-    caption = f"{label}, {shown(main[0])}" if len(main) == 1 < len(view.part.values) else label
+    is_named = len(main) == 1 and view.part.values != [TOTAL]
+    caption = f"{label}, {shown(main[0])}" if is_named else label
     grids = [_grid(view.only(main), caption, most_rows)]
     if others := [part for part in view.part.values if part not in main]:
         joined = 1 < len(others) <= MOST_IN_A_BOX
@@ -108,7 +109,7 @@ def _footnote(rows: Sequence[Row], joined: bool) -> str:
         intervals = ", with 95% intervals" if any(row.low is not None for row in rows) else ""
         sentences.append(f"Simulated in {count} trial{'s' * (trials[-1] > 1)}{intervals}.")
     if any(map(is_bound, rows)):
-        sentences.append('"<" gives the upper bound where none was seen.')
+        sentences.append("Where none was seen, < marks the upper bound.")
     if any(row.capped for row in rows):
         sentences.append(f"{CAPPED} The cap on trials came before the precision.")
     return " ".join(sentences)

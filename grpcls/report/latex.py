@@ -1,4 +1,4 @@
-"""Tables as LaTeX, for the ``booktabs`` package."""
+"""Tables as LaTeX."""
 
 import re
 from collections.abc import Iterable, Sequence
@@ -6,22 +6,49 @@ from collections.abc import Iterable, Sequence
 from grpcls.report.blocks import Box, Grid
 from grpcls.report.text import printable
 
+PAGE_ROWS = 24
+"""A longer table may break across pages."""
+
 _SPECIAL = str.maketrans(
     {character: f"\\{character}" for character in "#$%&_{}"}
     | {character: f"${character}$" for character in "<>|"}
     | {character: f"{{{character}}}" for character in "[*"}  # the line break before takes these
     | {"\\": r"\textbackslash{}", "^": r"\textasciicircum{}", "~": r"\textasciitilde{}"}
-    | {"±": r"$\pm$", "†": r"\dag{}", "–": "--"}
+    | {"±": r"$\pm$", "†": r"\dag{}", "–": "--", "²": "$^2$", "≤": r"$\le$", "≥": r"$\ge$"}
 )
 _HEADING = r"\addlinespace\multicolumn{%d}{l}{\emph{%s}} \\"
-_STACK = r"\begin{tabular}[t]{@{}r@{}}%s\\[-0.6ex]\scriptsize %s\end{tabular}"
+_OPENING = r"""% Needs \usepackage{booktabs,longtable}.
+\providecommand{\stacked}[2]{\begin{tabular}[t]{@{}r@{}}#1\\[-0.6ex]\scriptsize#2\end{tabular}}
+"""
+_SHORT = r"""\begin{table}
+\centering\small
+\caption{%(caption)s}\smallskip
+\begin{tabular}{%(columns)s}
+\toprule
+%(heads)s
+\midrule
+%(rows)s
+\bottomrule
+\end{tabular}
+\end{table}
+"""
+_LONG = r"""{\small
+\begin{longtable}{%(columns)s}
+\caption{%(caption)s} \\
+\toprule
+%(heads)s
+\midrule\endhead
+%(rows)s
+\bottomrule
+\end{longtable}}
+"""
 _EXPONENT = re.compile(r"(?<=\d)e\+?(-?)0*(\d+)")
 _MINUS = re.compile(r"(?<![^ (])-(?=\d)")
 
 
 def to_latex(grids: Iterable[Grid]) -> str:
-    """Return one ``table`` environment for each grid."""
-    return "\n".join(["% Needs \\usepackage{booktabs}.", *map(_table, grids)])
+    """Return one table for each grid."""
+    return "\n".join([_OPENING, *map(_table, grids)])
 
 
 def _table(grid: Grid) -> str:
@@ -30,20 +57,12 @@ def _table(grid: Grid) -> str:
             return _HEADING % (len(grid.heads), _escape(row))
         return " & ".join(map(_box, row, grid.numeric)) + r" \\"
 
-    lines = [
-        r"\begin{table}",
-        r"\centering\small",
-        rf"\caption{{{_escape(f'{grid.caption}. {grid.footnote}'.strip())}}}",
-        rf"\begin{{tabular}}{{{''.join('r' if numeric else 'l' for numeric in grid.numeric)}}}",
-        r"\toprule",
-        " & ".join(_box(head, numeric=False) for head in grid.heads) + r" \\",
-        r"\midrule",
-        *map(line, grid.rows),
-        r"\bottomrule",
-        r"\end{tabular}",
-        r"\end{table}",
-    ]
-    return "\n".join(lines) + "\n"
+    return (_SHORT if len(grid.rows) <= PAGE_ROWS else _LONG) % {
+        "caption": _escape(f"{grid.caption}. {grid.footnote}".strip()),
+        "columns": "".join("r" if numeric else "l" for numeric in grid.numeric),
+        "heads": " & ".join(_box(head, numeric=False) for head in grid.heads) + r" \\",
+        "rows": "\n".join(map(line, grid.rows)),
+    }
 
 
 def _box(box: Box, numeric: bool) -> str:
@@ -52,7 +71,7 @@ def _box(box: Box, numeric: bool) -> str:
     if not numeric:
         return rf"{text} {{\scriptsize {detail}}}" if detail else text
     text, detail = _number(text), _number(detail)
-    return _STACK % (text, detail) if detail else text
+    return rf"\stacked{{{text}}}{{{detail}}}" if detail else text
 
 
 def _number(text: str) -> str:

@@ -109,7 +109,7 @@ def _set_heights(
 
 def _height_label(view: View) -> str:
     label, (part, *others) = view.quantity.label, view.part.values
-    if not others and part != TOTAL and part in view.layout.parts:
+    if not others and part != TOTAL:
         label += f", {part}"
     if (method := view.sole_formula) and method != "exact":
         label += f" ({METHOD_WORDS[method]})"

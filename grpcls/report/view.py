@@ -58,11 +58,20 @@ class View:
             for point, row in results.select(quantity)
         ]
         names = (*results.variables, quantity.series, quantity.part)
-        columns = zip(*(key for key, _ in entries), strict=True)
-        labels, swept = results.layout.labels, len(results.variables)
+        present = [
+            dict.fromkeys(column) for column in zip(*(key for key, _ in entries), strict=True)
+        ]
+        swept = len(results.variables)
+        orders = [*map(results.values_of, results.variables), *present[swept:]]
         *variables, series, part = (
-            Dimension(at, name, labels.get(name, name), list(dict.fromkeys(column)), at < swept)
-            for at, (name, column) in enumerate(zip(names, columns, strict=True))
+            Dimension(
+                place,
+                name,
+                results.layout.labels.get(name, name),
+                [value for value in orders[place] if value in present[place]],
+                swept=place < swept,
+            )
+            for place, name in enumerate(names)
         )
         return cls(quantity, results.layout, variables, series, part, entries)
 
