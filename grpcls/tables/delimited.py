@@ -37,6 +37,7 @@ def read_delimited(source: str, data: bytes, layout: Layout, expected: Expected)
         dict(zip(body.names, body.read(), strict=True)),
         lambda row: records.locate(first + row),
         body.mark,
+        european=head.separator == ";",
     )
     for note in notes + skipped_note(head.rows, head.header):
         sheet.note(note)

@@ -49,7 +49,9 @@ def decoded(source: str, data: bytes, encoding: str | None) -> tuple[bytes, list
         )
     if match.encoding == "utf_8":
         return data, []
-    return str(match).encode(), [f"read as {match.encoding}. If names look wrong, pass --encoding."]
+    return str(match).encode(), [
+        f"read as {match.encoding}. If names look wrong, pass --encoding, such as --encoding utf-8."
+    ]
 
 
 def read_head(source: str, data: bytes, separator: str | None, expected: Expected) -> Head:

@@ -11,7 +11,7 @@ from grpcls.core.arrays import Array
 from grpcls.core.errors import listed
 from grpcls.core.limits import MAX_FEATURES
 from grpcls.tables import suspects
-from grpcls.tables.layout import Layout
+from grpcls.tables.layout import Layout, items
 from grpcls.tables.names import is_unnamed
 from grpcls.tables.numbers import is_mostly_numbers, stray_word
 from grpcls.tables.order import is_dated
@@ -30,9 +30,17 @@ _UNNAMED = "no name"
 _EMPTY = "no values"
 
 
-def unclaimed(sheet: Sheet, layout: Layout, keys: Collection[str | None]) -> list[str]:
-    """Return the columns that are neither keys nor ignored."""
-    ignored = {*sheet.names.select(layout.ignore), *keys}
+def unclaimed(
+    sheet: Sheet, layout: Layout, keys: Collection[str | None], strict: bool = True
+) -> list[str]:
+    """Return the columns that are neither keys nor ignored.
+
+    Unless ``strict``, an ignored column may be absent, since the option also serves another table.
+    """
+    ignored = {*sheet.names.select(layout.ignore, strict), *keys}
+    for item in () if strict else items(layout.ignore):
+        if not sheet.names.select([item], strict):
+            sheet.note(f"there is no column {quoted(item)} to ignore.")
     return [name for name in sheet.columns if name not in ignored]
 
 

@@ -36,10 +36,11 @@ def find_header(rows: Sequence[Row], expected: Expected) -> Header:
     if any(matches):
         best = max(range(len(rows)), key=lambda at: (matches[at], widths[at] >= usual[0]))
         return Header(best, matches[best])
-    full = (
-        at for at, row in enumerate(rows) if _filled(row) >= max(usual[0] - 1, min(usual[0], 2))
-    )
-    return Header(next(full, 0), 0)
+    least = max(usual[0] - 1, min(usual[0], 2))  # an index column may have no name
+    for at, row in enumerate(rows):
+        if _filled(row) >= least or (expected.bare and any(map(is_number, row[:1]))):
+            return Header(at, 0)
+    return Header(0, 0)
 
 
 def name_columns(rows: Sequence[Row], header: Header, place: str) -> list[str]:

@@ -12,9 +12,6 @@ from grpcls.core.limits import MAX_CLASSES
 from grpcls.tables.layout import Layout, items
 from grpcls.tables.sheet import Sheet, as_text, quoted, trimmed
 
-WHOLE_TABLE = "all"
-"""The name of the one group of a table that has no group column."""
-
 
 class Coded(NamedTuple):
     """Distinct names in order of first appearance, and each row's index into them or ``GAP``."""
@@ -49,14 +46,19 @@ def code_names(column: pl.Series) -> Coded:
     return coded.renamed(trimmed(coded.names).str.normalize("NFC"))
 
 
+def whole_table(sheet: Sheet) -> Coded:
+    """Return the one group of a table that has no group column."""
+    return Coded(np.zeros(len(sheet), dtype=np.int64), pl.Series(["all"]))
+
+
 def required_names(sheet: Sheet, column: str, what: str) -> Coded:
     """Code a column in which every row must name something."""
     coded = code_names(sheet[column])
-    if (row := coded.codes.argmin()) >= 0 and coded.codes[row] == GAP:
+    if coded.codes[row := coded.codes.argmin()] == GAP:
         raise sheet.fault(
             f"the cell in column {quoted(column)} is empty. Name the {what} in every row, "
             "or delete the row if it holds no data.",
-            int(row),
+            row,
         )
     return coded
 

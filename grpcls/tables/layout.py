@@ -22,7 +22,7 @@ _STATE_UNITS = ("cell", "word", "character")
 class Layout:
     """The reading options. Each is found from the table when it is not given.
 
-    Column names match whatever their case and surrounding spaces.
+    Column names match whatever their case and padding, and ``_`` matches a space.
 
     Attributes
     ----------

@@ -43,7 +43,9 @@ def join_files(
     source: str, files: list[File], sheets: list[Sheet], layout: Layout, expected: Expected
 ) -> Sheet:
     """Stack the tables. A file's name and its subfolder stand in for absent group and label."""
-    group, label = layout.group or "group", expected.label
+    group, label, unit = layout.group or "group", expected.label, "group"
+    if expected.lone and all(len(sheet.columns) == 1 for sheet in sheets):
+        group, unit = expected.lone, "object"
     notes = [note for sheet in sheets for note in sheet.notes]
     if len(notes) > _MOST_NOTES:
         notes[_MOST_NOTES:] = [f"{source}: {len(notes) - _MOST_NOTES} more notes on its files."]
@@ -57,9 +59,12 @@ def join_files(
     joined = Sheet(source, {}, locate, notes=notes)
     joined.columns[group] = _key(sheets, group, _group_names(files))
     if not all(sheet.names.get(group) for sheet in sheets):
-        joined.note(f"read {len(files):,} files, each as one group.")
+        joined.note(f"read {len(files):,} files, each as one {unit}.")
     if label and any(f.folder or s.names.get(label) for f, s in zip(files, sheets, strict=True)):
         joined.columns[label] = _key(sheets, label, [file.folder for file in files])
+        if not any(sheet.names.get(label) for sheet in sheets):
+            classes = dict.fromkeys(filter(None, (file.folder for file in files)))
+            joined.note(f"took the subfolders {listed(classes)} as classes.")
     for name in _shared_names(sheets, {fold(group), fold(label)}):
         parts = [sheet[sheet.names.find(name)] for sheet in sheets]
         if len({part.dtype for part in parts}) > 1:
@@ -99,17 +104,15 @@ def _key(sheets: list[Sheet], name: str, defaults: Sequence[str | None]) -> pl.S
 def _shared_names(sheets: list[Sheet], keys: set[str]) -> list[str]:
     """Return the columns besides the keys, which every file must have."""
     first, *others = (
-        {
-            fold(name): name
-            for name in sheet.columns
-            if fold(name) not in keys and not is_unnamed(name)
-        }
+        [name for name in sheet.columns if fold(name) not in keys and not is_unnamed(name)]
         for sheet in sheets
     )
     for sheet, names in zip(sheets[1:], others, strict=True):
-        if odd := [(first | names)[key] for key in sorted(first.keys() ^ names.keys())]:
+        matched = set(map(sheet.names.get, first))
+        absent = [name for name in first if not sheet.names.get(name)]
+        if odd := absent + [name for name in names if name not in matched]:
             raise sheet.fault(
                 f"of this file and {sheets[0].source}, only one has the column {listed(odd)}. "
                 "Give every file the same columns."
             )
-    return list(first.values())
+    return first

@@ -3,17 +3,18 @@
 import re
 import unicodedata
 from collections.abc import Iterable
+from contextlib import suppress
 from fnmatch import fnmatchcase
 
-from grpcls.core.errors import inside, unknown
+from grpcls.core.errors import InputError, inside, unknown
 from grpcls.tables.layout import Names, items
 
 _UNNAMED = re.compile(r"\(column \d+\)")
 
 
 def fold(name: object) -> str:
-    """Return the form in which names are compared: without case or extra spaces."""
-    return " ".join(unicodedata.normalize("NFC", str(name)).casefold().split())
+    """Return the form in which names are compared: without case, and with ``_`` as a space."""
+    return " ".join(unicodedata.normalize("NFC", str(name)).casefold().replace("_", " ").split())
 
 
 def natural_key(text: str) -> list[tuple[int, str]]:
@@ -64,11 +65,18 @@ class Columns:
         """Return the column that an option names, or else the default one if it is there."""
         return self.get(default) if given is None else self.find(given)
 
-    def select(self, names: Names) -> list[str]:
-        """Expand a list of names, patterns with ``*`` and runs ``first:last``."""
+    def select(self, names: Names, strict: bool = True) -> list[str]:
+        """Expand a list of names, patterns with ``*`` and runs ``first:last``.
+
+        An item that matches nothing is refused if ``strict``, and otherwise passed over.
+        """
         if isinstance(names, str) and (whole := self.get(names)):
             return [whole]
-        return list(dict.fromkeys(name for item in items(names) for name in self._expand(item)))
+        found = []
+        for item in items(names):
+            with suppress(*(() if strict else (InputError,))):
+                found += self._expand(item)
+        return list(dict.fromkeys(found))
 
     def _expand(self, item: str) -> list[str]:
         if found := self.get(item):
@@ -77,6 +85,5 @@ class Columns:
             first, last = sorted(self._places[self.find(end)] for end in item.split(":"))
             return self._names[first : last + 1]
         pattern = fold(item).replace("[", "[[]")
-        return [name for name in self._names if fnmatchcase(fold(name), pattern)] or [
-            self.find(item)
-        ]
+        named = (name for name in self._names if not is_unnamed(name))
+        return [name for name in named if fnmatchcase(fold(name), pattern)] or [self.find(item)]

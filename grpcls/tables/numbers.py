@@ -146,11 +146,21 @@ def _throughout(holds: pl.Series, columns: Sized) -> Array:
 
 def _assumed(sheet: Sheet, cells: pl.Series) -> str:
     """Settle the mark of numbers that all read either way, or refuse."""
-    doubtful = cells.str.contains("," if sheet.decimal == "." else "[.,]")
-    doubtful &= cells.str.contains(_NUMBER)
-    if not doubtful.any():
-        return "."
-    at = doubtful.arg_true()[0]
+    numbers = cells.str.contains(_NUMBER)
+    commas, points = (numbers & cells.str.contains(mark, literal=True) for mark in ",.")
+    floats = (column for column in sheet.columns.values() if column.dtype.is_float())
+    if sheet.decimal and any((column % 1 > 0).any() for column in floats):
+        return sheet.decimal
+    if not commas.any():
+        if sheet.decimal == "." or not points.any():
+            return "."
+        if not sheet.european:
+            sheet.note(
+                f"read the point in {quoted(cells.filter(points)[0])} as a decimal mark. If it "
+                "parts thousands, pass --decimal ,"
+            )
+            return "."
+    at = (commas if commas.any() else points).arg_true()[0]
     cell = cells[at]
     raise sheet.fault(
         f"{quoted(cell)} may be {cell.replace(',', '.')} or {re.sub('[.,]', '', cell)}, and no "

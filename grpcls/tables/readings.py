@@ -10,7 +10,7 @@ from grpcls.core.errors import listed
 from grpcls.core.ragged import Groups
 from grpcls.core.readings import Readings
 from grpcls.tables.features import Chooser, check_count, unclaimed
-from grpcls.tables.keys import WHOLE_TABLE, Coded, arrangement, read_groups, required_names
+from grpcls.tables.keys import Coded, arrangement, read_groups, required_names, whole_table
 from grpcls.tables.layout import Layout, Source, items
 from grpcls.tables.names import are_numbered, natural_key
 from grpcls.tables.numbers import is_mostly_numbers
@@ -50,6 +50,7 @@ def read_readings(source: Source, layout: Layout) -> Readings:
     expected = Expected(
         text=(layout.group or "group", layout.object or "object"),
         others=(layout.round or "round", *items(layout.features)),
+        lone=layout.object or "object",
     )
     sheet = open_sheet(source, layout, expected)
     item = sheet.names.key(layout.object, "object")
@@ -57,10 +58,7 @@ def read_readings(source: Source, layout: Layout) -> Readings:
     group = sheet.names.key(layout.group, "group")
     if layout.group_pattern is not None:
         group = group or item or sheet.names.find("group")
-    if group is None:
-        groups = Coded(np.zeros(len(sheet), dtype=np.int64), pl.Series([WHOLE_TABLE]))
-    else:
-        groups = read_groups(sheet, group, layout)
+    groups = whole_table(sheet) if group is None else read_groups(sheet, group, layout)
     free = unclaimed(sheet, layout, (group, item, turn))
     times = None if turn is None else _read_rounds(sheet, turn, layout)
     if item is None:

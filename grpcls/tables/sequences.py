@@ -12,7 +12,7 @@ from grpcls.tables.layout import Layout
 from grpcls.tables.names import fold
 from grpcls.tables.sheet import Sheet, as_text, quoted, stacked, trimmed
 
-STATE_NAMES = ("state", "sequence", "seq")
+STATE_NAMES = ("state", "sequence")
 
 _BETWEEN_WORDS = r"\s*(?:->|→|[,;|>])\s*|\s+"
 _MOST_WORDS = 100
@@ -82,7 +82,7 @@ def _unit(name: str, cells: pl.Series, one_row_each: bool, known: Sequence[str])
     if sample.is_empty() or lengths.max() == 1 or _mostly(sample, known):
         return "cell"
     varied = sample.n_unique() > len(sample) / 2
-    whole = one_row_each and (varied or fold(name) in STATE_NAMES[1:] or bool(known))
+    whole = one_row_each and (varied or fold(name) in ("sequence", "seq") or bool(known))
     if not (whole or np.median(lengths) >= (8 if varied else 30)):
         return "cell"
     words = _words(sample.str.head(1_000)).explode(empty_as_null=True)

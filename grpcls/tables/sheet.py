@@ -23,6 +23,8 @@ class Expected:
     """Further columns by which the header is recognised."""
     label: str | None = None
     """The column that a row may leave off its end."""
+    lone: str | None = None
+    """The column that takes the names of files with one column each, if not the group's."""
     all_text: bool = False
     """Every column is kept as typed."""
     ragged: bool = False
@@ -49,6 +51,8 @@ class Sheet:
     """Says where a row is in its file. It may be slow, since only faults are located."""
     decimal: str | None = "."
     """The decimal mark that the kind of file suggests, if it suggests one."""
+    european: bool = False
+    """The file is of a kind that is written where a point parts thousands."""
     notes: list[str] = field(default_factory=list)
 
     def __len__(self) -> int:
@@ -100,5 +104,5 @@ def trimmed(cells: pl.Series) -> pl.Series:
 
 def quoted(cell: object) -> str:
     """Show a cell in a message."""
-    text = str(cell).strip()
+    text = str(cell).strip().replace("\n", "\\n")
     return f'"{text[:40]}..."' if len(text) > 40 else f'"{text}"'

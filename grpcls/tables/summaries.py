@@ -32,7 +32,7 @@ class SummaryColumns:
     @classmethod
     def find(cls, sheet: Sheet, free: list[str], one_row_each: bool) -> Self | None:
         """Recognise the layout by its names. Means and spreads alone are ordinary features."""
-        features = [name[5:] for name in free if name.lower().startswith("mean_") and name[5:]]
+        features = [name[5:] for name in free if name[:5].lower() in ("mean_", "mean ")]
         if not features:
             return None
         names, first = Columns(sheet.source, free), features[0]
@@ -62,7 +62,7 @@ class SummaryColumns:
             raise sheet.fault("a cov_ column fits two pairs of features. Rename them without _.")
         values = read_numbers(sheet, used, layout)
         sizes, means, entries = np.split(values, [1, 1 + dim], axis=1)
-        deviations = [fold(name).startswith("sd_") for name in used[1 + dim :]]
+        deviations = [fold(name).startswith("sd ") for name in used[1 + dim :]]
         self._check(sizes[:, 0], means, entries, used)
         entries = np.nan_to_num(entries)
         entries[:, deviations] *= np.abs(entries[:, deviations])
@@ -72,7 +72,7 @@ class SummaryColumns:
         self._check_definite(covariances)
         sheet.note(f"read each row as the count, means and covariances of {listed(wanted)}.")
         taken = set(used)
-        if rest := [n for n in self.free if n not in taken and not fold(n).startswith("cov_")]:
+        if rest := [n for n in self.free if n not in taken and not fold(n).startswith("cov ")]:
             sheet.note(f"left out {listed(rest)} (no part of a summary).")
         scatters = covariances * (sizes - 1)[..., None]
         return Summaries(sizes[:, 0].astype(np.int64), np.ascontiguousarray(means), scatters)

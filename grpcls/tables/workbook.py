@@ -40,6 +40,9 @@ def read_workbook(source: str, data: bytes, layout: Layout, expected: Expected) 
     else:
         names = name_columns(tab.rows, tab.header, f"{place}, row {first}")
     columns = dict(zip(names, cells[first:], strict=True))
+    for name, numbers in zip(names, cells[first:].cast(pl.Float64, strict=False), strict=True):
+        if numbers.null_count() == columns[name].null_count() and not expected.is_text(name):
+            columns[name] = numbers  # true numbers, to which no locale applies
     sheet = Sheet(source, columns, lambda row: f"{place}, row {first + row + 1}")
     if len(tabs) > 1:
         sheet.note(f"read the sheet {quoted(tab.name)}. Pass --sheet for another.")
