@@ -1,0 +1,85 @@
+"""Pearson's test on the objects' histograms."""
+
+from dataclasses import dataclass
+from typing import Annotated
+
+import numpy as np
+from scipy.special import chdtrc
+
+from grpcls.core.arrays import Array
+from grpcls.core.errors import InputError
+from grpcls.core.settings import Range
+from grpcls.homogeneity.design import PEARSON
+from grpcls.homogeneity.pooled import Pool, Pooled, run_lengths
+from grpcls.homogeneity.protocols import Outcome
+from grpcls.homogeneity.resampling import undecided
+from grpcls.theory.contingency import Contingency, contingency
+
+LEAST_EXPECTED = 5
+"""The chi-square law is used when every cell expects this many readings."""
+MOST_BINS = 10
+"""The most bins that are chosen by default."""
+
+
+@dataclass(frozen=True)
+class Pearson(Pooled):
+    """Declare a group mixed when its objects' readings fall unevenly into bins.
+
+    The statistic is ``sum (observed - expected)^2 / expected``. The ``bins`` are cut at quantiles
+    of the pooled readings, by default as many as expect five readings of an object, unless their
+    ``edges`` are given. Readings with no more distinct values than bins get a bin for each value.
+    """
+
+    bins: Annotated[int, Range(2, 1000)] | None = None
+    edges: tuple[float, ...] = ()
+
+    kind = PEARSON
+
+    def __post_init__(self) -> None:
+        super().__post_init__()
+        if self.edges and self.bins:
+            raise InputError('"bins" and "edges" both set the bins. Keep one.')
+
+    def bin_count(self, rounds: Array | int) -> Array:
+        """Return the number of quantile bins for objects with this many readings."""
+        return np.asarray(self.bins or np.clip(rounds // LEAST_EXPECTED, 2, MOST_BINS))
+
+    def cells(self, pool: Pool) -> Array:
+        if self.edges:
+            bins = np.searchsorted(np.sort(self.edges), pool.values, side="right")
+            return np.where(np.isnan(pool.values), np.nan, bins)
+        totals = np.maximum(pool.sizes.sum(axis=-1, keepdims=True), 1)
+        objects = np.maximum(np.count_nonzero(pool.sizes, axis=-1, keepdims=True), 1)
+        count, ties = self.bin_count(totals // objects), run_lengths(pool.values)
+        ends = ties > 0
+        by_value = np.cumsum(ends, axis=-1) - ends
+        # A tie goes whole to the bin of its middle, which is known at its last place.
+        middles = np.where(ends, np.arange(1, ties.shape[-1] + 1) - ties / 2, np.inf)
+        middles = np.minimum(np.minimum.accumulate(middles[:, ::-1], axis=-1)[:, ::-1], totals)
+        few = ends.sum(axis=-1, keepdims=True) <= count
+        bins = np.where(few, by_value, np.floor(middles * count / totals))
+        return np.where(np.isnan(pool.values), np.nan, bins)
+
+    def run(self, readings: Array) -> Outcome:
+        pool = Pool.of(readings)
+        table = self._table(pool)
+        outcome, defined = undecided(table.chi_square), pool.defined & (table.freedom > 0)
+        limit = self.takes_limit(table.least_expected >= LEAST_EXPECTED) & defined
+        outcome.p_value[limit] = chdtrc(table.freedom[limit], table.chi_square[limit])
+        outcome.method[limit] = "asymptotic"
+        plain = pool.plain & (not (self.edges or self.within_rounds))
+        self.resample(outcome, defined & ~limit, readings, plain, table.chi_square)
+        return outcome
+
+    def describe(self, readings: Array, alpha: float) -> dict[str, Array]:
+        table = self._table(Pool.of(readings))
+        return {"freedom": table.freedom, "chuprov": table.chuprov}
+
+    def _table(self, pool: Pool) -> Contingency:
+        bins = self.cells(pool)
+        read = ~np.isnan(bins)
+        groups, objects = pool.sizes.shape
+        width = len(self.edges) + 1 if self.edges else self.bins or MOST_BINS
+        cells = ((np.arange(groups)[:, None] * objects + pool.owners) * width + bins)[read]
+        counts = np.bincount(cells.astype(np.intp), minlength=groups * objects * width)
+        return contingency(counts.reshape(groups, objects, width))

@@ -1,0 +1,99 @@
+"""What the tests on a group's pooled readings share.
+
+They compare whole distributions and take any number of readings of each object. They assume
+independent readings in steady conditions, unless told to shuffle within rounds only.
+"""
+
+from abc import abstractmethod
+from dataclasses import dataclass
+from typing import ClassVar, NamedTuple
+
+import numpy as np
+
+from grpcls.core.arrays import Array
+from grpcls.core.errors import InputError
+from grpcls.homogeneity.design import Design
+from grpcls.homogeneity.resampling import Resampled
+
+
+class Pool(NamedTuple):
+    """Each group's readings in rising order, ``(groups, objects * rounds)``, the missing last."""
+
+    values: Array
+    owners: Array
+    rounds: Array
+    sizes: Array
+    """``(groups, objects)``: the readings of each object."""
+
+    @classmethod
+    def of(cls, readings: Array) -> "Pool":
+        flat = readings.reshape(len(readings), -1)
+        order = flat.argsort()
+        sizes = np.count_nonzero(~np.isnan(readings), axis=-1)
+        return cls(np.take_along_axis(flat, order, -1), *np.divmod(order, readings.shape[-1]), sizes)
+
+    @property
+    def weights(self) -> Array:
+        return np.asarray((self.sizes > 0) / np.maximum(self.sizes, 1))
+
+    @property
+    def plain(self) -> Array:
+        """Mark the groups with no tie and no gap."""
+        return np.asarray((self.values[:, 1:] > self.values[:, :-1]).all(axis=-1))
+
+    @property
+    def defined(self) -> Array:
+        """Mark the groups in which two objects were read, and two readings differ."""
+        differ = (self.values[:, 1:] > self.values[:, :-1]).any(axis=-1)
+        return np.asarray(differ & (np.count_nonzero(self.sizes, axis=-1) > 1))
+
+
+def run_lengths(keys: Array) -> Array:
+    """Put the length of each run of equal keys at the run's last place, and 0 elsewhere."""
+    places = np.arange(keys.shape[-1])
+    changes = keys[:, 1:] != keys[:, :-1]
+    firsts = np.maximum.accumulate(np.pad(changes, ((0, 0), (1, 0))) * places, axis=-1)
+    is_last = np.pad(changes, ((0, 0), (0, 1)), constant_values=True) & ~np.isnan(keys)
+    return np.asarray((places + 1.0 - firsts) * is_last)
+
+
+@dataclass(frozen=True)
+class Pooled(Resampled):
+    """A test on pooled readings. ``within_rounds`` keeps it valid when conditions drift."""
+
+    within_rounds: bool = False
+
+    kind: ClassVar[int]
+
+    def __post_init__(self) -> None:
+        if self.within_rounds and self.method == "asymptotic":
+            raise InputError("shuffles within rounds have no limit law. Remove it.", "method")
+
+    @abstractmethod
+    def cells(self, pool: Pool) -> Array:
+        """Return a key for each sorted reading, equal for those that the test takes as equal."""
+
+    def views(self, readings: Array) -> dict[str, Array]:
+        return {"level": readings}
+
+    def design(self, readings: Array) -> Design:
+        pool = Pool.of(readings[None])
+        read = slice(pool.sizes.sum())
+        lengths, blocks = run_lengths(self.cells(pool)), pool.rounds * self.within_rounds
+        # Sorting the owners within ties makes the design independent of the sort's own choices.
+        order = np.lexsort((pool.rounds[0, read], pool.owners[0, read], pool.values[0, read]))
+        owners, weights = pool.owners[0, order], pool.weights[0]
+        return Design.of(self.kind, owners, lengths[0, read], weights, blocks[0, order])
+
+    def oddness(self, readings: Array) -> Array:
+        """Return each object's share of the distance between distributions, at 20 quantiles."""
+        pool = Pool.of(readings)
+        places = pool.sizes.sum(axis=-1, keepdims=True) * np.arange(1, 40, 2) // 40
+        cuts = np.take_along_axis(pool.values, places, axis=-1)
+        under = np.stack([(readings <= cut[:, None, None]).sum(-1) for cut in cuts.T], axis=-1)
+        shares = under.sum(axis=1) / np.maximum(pool.sizes.sum(axis=-1, keepdims=True), 1)
+        gaps = under - pool.sizes[..., None] * shares[:, None]
+        return np.asarray(np.square(gaps).mean(axis=-1) * pool.weights)
+
+    def takes_limit(self, sound: Array) -> Array:
+        return super().takes_limit(sound & (not self.within_rounds))
