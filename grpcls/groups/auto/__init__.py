@@ -1,0 +1,1 @@
+"""``auto``: many classifiers, blended and calibrated by cross-validation over groups."""

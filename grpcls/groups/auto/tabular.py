@@ -1,0 +1,153 @@
+"""Members that classify a group by one row of numbers that describes it."""
+
+from collections.abc import Callable, Sequence
+from typing import Protocol
+
+import numpy as np
+from sklearn.ensemble import ExtraTreesClassifier
+from sklearn.kernel_ridge import KernelRidge
+
+from grpcls.core.arrays import Array
+from grpcls.core.linalg import squared_length
+from grpcls.groups.auto.members import Sample
+from grpcls.groups.sampling import fair_sample
+
+MOST_KERNEL_GROUPS = 1500
+MOST_FOREST_GROUPS = 6000
+TREES = 32
+FARTHEST = 6.0
+"""Deviations at which a summary is cut off, so that one wild value cannot decide alone."""
+
+
+class Learned(Protocol):
+    def scores(self, table: Array, /) -> Array: ...
+
+
+Learner = Callable[[Array, Array], Learned]
+
+
+class Standardised:
+    """A learner that sees its table with each column standardised over the training groups."""
+
+    def __init__(self, learner: Learner, table: Array, targets: Array) -> None:
+        sd = table.std(axis=0)
+        self.mean, self.sd = table.mean(axis=0), np.where(sd > 1e-6, sd, np.inf)
+        self.learned = learner(self._standard(table), targets)
+
+    def scores(self, table: Array) -> Array:
+        return self.learned.scores(self._standard(table))
+
+    def _standard(self, table: Array) -> Array:
+        return np.asarray(np.clip((table - self.mean) / self.sd, -FARTHEST, FARTHEST))
+
+
+class OnTables:
+    """A learner applied to some of a sample's tables."""
+
+    def __init__(
+        self, learner: Learner, names: Sequence[str], sample: Sample, targets: Array
+    ) -> None:
+        self.names = names
+        self.learned = Standardised(learner, sample.joined(names), targets)
+
+    def scores(self, sample: Sample) -> Array:
+        return self.learned.scores(sample.joined(self.names))
+
+
+class Discriminant:
+    """Linear discriminant analysis with Ledoit-Wolf shrinkage.
+
+    It works through the singular vectors of the residuals, so unlike scikit-learn's it never forms
+    a covariance of thousands of summaries.
+    """
+
+    def __init__(self, table: Array, targets: Array) -> None:
+        means, variances = _class_means(table, targets)
+        sd = np.sqrt(variances)
+        residuals, means = (table - means[targets]) / sd, means / sd
+        count, width = residuals.shape
+        _, singular, axes = np.linalg.svd(residuals, full_matrices=False)
+        values = singular**2 / count
+        level = values.sum() / width
+        noise = (np.mean(squared_length(residuals) ** 2) - values @ values) / count
+        shrinkage = np.clip(noise / max(values @ values - width * level**2, 1e-12), 0.01, 1)
+        ridge = shrinkage * level + 1e-3
+        kept = (1 - shrinkage) * values / ((1 - shrinkage) * values + ridge)
+        slopes = (means - (means @ axes.T * kept) @ axes) / ridge
+        self.slopes, self.intercepts = slopes / sd, -(means * slopes).sum(axis=1) / 2
+
+    def scores(self, table: Array) -> Array:
+        return np.asarray(table @ self.slopes.T + self.intercepts)
+
+
+class BestSummaries:
+    """Nearest class mean on the few summaries that tell the classes apart.
+
+    Each is weighted by the square root of its Bayes factor against equal means (Zellner's prior).
+    """
+
+    def __init__(self, table: Array, targets: Array) -> None:
+        means, variances = _class_means(table, targets)
+        counts = np.bincount(targets)
+        between = counts @ (means - table.mean(axis=0)) ** 2
+        explained = between / (between + variances * (len(table) - len(counts)))
+        trust = len(table) / (len(table) + len(counts))
+        log_factors = -(len(table) - 1) / 2 * np.log1p(-trust * explained)
+        weights = np.exp((log_factors - log_factors.max()) / 2)
+        self.slopes = means * weights / (variances * weights.sum())
+        self.intercepts = -(means * self.slopes).sum(axis=1) / 2
+
+    def scores(self, table: Array) -> Array:
+        return np.asarray(table @ self.slopes.T + self.intercepts)
+
+
+class Kernel:
+    """Kernel ridge regression on the classes' indicators: a least-squares support vector machine."""
+
+    def __init__(self, table: Array, targets: Array) -> None:
+        chosen = fair_sample(targets, MOST_KERNEL_GROUPS)
+        self.table, targets = table[chosen], targets[chosen]
+        counts = np.bincount(targets)
+        indicators = np.eye(len(counts))[targets] - 1 / len(counts)
+        self.ridge = KernelRidge(alpha=0.1, kernel="precomputed")
+        self.ridge.fit(self._kernel(self.table), indicators, counts.mean() / counts[targets])
+
+    def scores(self, table: Array) -> Array:
+        return np.asarray(self._kernel(table) @ self.ridge.dual_coef_)
+
+    def _kernel(self, table: Array) -> Array:
+        """A Gaussian kernel, plus the constant that stands for an intercept."""
+        return np.asarray(np.exp(squared_distances(table, self.table) / (-2 * table.shape[1])) + 1)
+
+
+class Forest:
+    """Extremely randomised trees."""
+
+    def __init__(self, table: Array, targets: Array) -> None:
+        chosen = fair_sample(targets, MOST_FOREST_GROUPS)
+        width, self.shares = table.shape[1], np.bincount(targets[chosen]) / chosen.sum()
+        self.forest = ExtraTreesClassifier(
+            TREES,
+            max_features=max(1, int(min(0.3 * width, 3 * width**0.5))),
+            min_samples_leaf=1 + int(chosen.sum()) // 1500,
+            random_state=0,
+        ).fit(table[chosen], targets[chosen])
+
+    def scores(self, table: Array) -> Array:
+        return np.asarray(np.log(self.forest.predict_proba(table) / self.shares + 0.1))
+
+
+def squared_distances(rows: Array, others: Array) -> Array:
+    """Return the squared distance of each of ``rows`` from each of ``others``."""
+    distances = rows @ (-2 * others.T)
+    distances += squared_length(rows)[:, None]
+    distances += squared_length(others)
+    return np.asarray(np.maximum(distances, 0, out=distances))
+
+
+def _class_means(table: Array, targets: Array) -> tuple[Array, Array]:
+    """Return each class's mean, and the variances within classes kept away from zero."""
+    counts = np.bincount(targets)
+    means = np.eye(len(counts))[targets].T @ table / counts[:, None]
+    squares = squared_length((table - means[targets]).T)
+    return means, squares / max(1, len(table) - len(counts)) + 0.02

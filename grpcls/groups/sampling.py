@@ -1,0 +1,75 @@
+"""Folds, samples and pieces of groups, none of which depends on names or on the file's order."""
+
+import numpy as np
+from numpy.random import Generator
+
+from grpcls.core.arrays import Array
+from grpcls.core.dataset import Summaries
+from grpcls.core.ragged import Groups
+
+NEVER_HELD_OUT = -1
+"""The fold of a class's only group."""
+_KEY_NUMBERS = 32
+
+
+def shuffled(groups: Groups | Summaries, rng: Generator) -> Array:
+    """Return a random order of the groups that depends on their contents alone.
+
+    The groups are first sorted by some of their values, which no change of units reorders.
+    """
+    if isinstance(groups, Summaries):
+        keys = groups.means[:, :_KEY_NUMBERS]
+    else:
+        columns = groups.rows[:, :_KEY_NUMBERS]
+        keys = columns[spaced_rows(groups, _KEY_NUMBERS // columns.shape[1])]
+    keys = keys.reshape(len(groups.sizes), -1)
+    return rng.permutation(np.lexsort([groups.sizes, *keys.T]))
+
+
+def spaced_rows(groups: Groups, count: int) -> Array:
+    """Return the indices ``(groups, count)`` of rows evenly spaced through each group."""
+    steps = groups.sizes[:, None] * (2 * np.arange(count) + 1) // (2 * count)
+    return np.asarray(groups.starts[:, None] + steps)
+
+
+def by_appearance(targets: Array) -> Array:
+    """Return a new number for each class: its rank by first appearance."""
+    return np.argsort(np.argsort(np.unique(targets, return_index=True)[1]))
+
+
+def deal(targets: Array, folds: int) -> Array:
+    """Deal groups, already shuffled, into folds so that each class is spread evenly."""
+    dealt = np.empty(len(targets), dtype=int)
+    order = np.argsort(by_appearance(targets)[targets], kind="stable")
+    dealt[order] = np.arange(len(targets)) % folds
+    return np.where(np.bincount(targets)[targets] > 1, dealt, NEVER_HELD_OUT)
+
+
+def fair_sample(targets: Array, count: int) -> Array:
+    """Mark about ``count`` shuffled groups, in proportion to classes but sparing the rare ones."""
+    counts = np.bincount(targets)
+    quotas = np.maximum(counts * count / len(targets), max(2, count / (4 * len(counts))))
+    places = np.empty(len(targets), dtype=int)
+    places[np.argsort(targets, kind="stable")] = _places_within(counts)
+    return np.asarray(places < quotas[targets])
+
+
+def runs(groups: Groups, owners: Array, offsets: Array, size: int) -> Groups:
+    """Return runs of ``size`` rows from ``offsets`` in ``owners``; a shorter group comes whole."""
+    sizes = np.minimum(groups.sizes[owners], size)
+    rows = np.repeat(groups.starts[owners] + offsets, sizes) + _places_within(sizes)
+    return Groups(groups.rows.take(rows, axis=0), sizes)
+
+
+def pieces(groups: Groups, size: int, most: int) -> tuple[Groups, Array]:
+    """Cut each group into at most ``most`` evenly spaced runs, and return them with their owners."""
+    counts = np.clip(np.rint(groups.sizes / size).astype(int), 1, most)
+    owners = np.repeat(np.arange(len(groups)), counts)
+    room = np.maximum(groups.sizes - size, 0)[owners]
+    offsets = room * _places_within(counts) // np.maximum(counts - 1, 1)[owners]
+    return runs(groups, owners, offsets, size), owners
+
+
+def _places_within(counts: Array) -> Array:
+    """Return 0, 1, ..., count - 1 for each count in turn."""
+    return np.asarray(np.arange(counts.sum()) - np.repeat(np.cumsum(counts) - counts, counts))

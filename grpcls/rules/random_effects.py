@@ -1,0 +1,182 @@
+"""A normal model in which each group has its own mean and covariance, near its class's."""
+
+import math
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import NamedTuple
+
+import numpy as np
+
+from grpcls.core.arrays import Array
+from grpcls.core.linalg import Definite, diagonal, gram
+from grpcls.core.moments import MeanAndScatter, Moments
+from grpcls.core.protocols import Problem, Traits
+from grpcls.rules.conjugate import Prior
+from grpcls.rules.covariance import by_class
+from grpcls.theory.densities import log_multigamma
+
+LEAST_VARIATION = 1e-6
+"""The floor on the squared relative spread of the groups' variances."""
+
+
+@dataclass(frozen=True, eq=False)
+class Variation(Moments):
+    """A class's pooled moments, and how its groups differ from each other."""
+
+    sizes: Array
+    centre: Array
+    """The plain average of the groups' means."""
+    between: Array
+    """The scatter of the groups' means about ``centre``."""
+    within: Array
+    """The sum of the groups' own scatters."""
+    squares: Array
+    """The sum of the squares of their diagonals."""
+
+
+@dataclass(frozen=True)
+class MomentsByGroup(MeanAndScatter):
+    """Means and scatters, pooled without forgetting that they came in groups."""
+
+    def pool(self, stacks: Sequence[Moments]) -> Variation:
+        whole = super().pool(stacks)
+        means = np.concatenate([stack.mean for stack in stacks])
+        centre = whole.mean + (means - whole.mean).mean(axis=0)
+        return Variation(
+            whole.size,
+            whole.mean,
+            whole.scatter,
+            sizes=np.concatenate([np.full(len(stack.mean), stack.size) for stack in stacks]),
+            centre=centre,
+            between=gram(np.moveaxis(means - centre, 0, -2)),
+            within=np.asarray(sum(stack.scatter.sum(axis=0) for stack in stacks)),
+            squares=np.asarray(sum((diagonal(stack.scatter) ** 2).sum(axis=0) for stack in stacks)),
+        )
+
+
+class ClassLaw(NamedTuple):
+    """The law of a new group of one class."""
+
+    centre: Array
+    between: Array
+    """The covariance of a new group's true mean about ``centre``."""
+    within: Array
+    """The expected covariance of rows within a group."""
+    df: Array
+    """Degrees of freedom: the fewer, the more groups differ in their covariances."""
+
+    def distance(self, group: Moments) -> tuple[Array, Array]:
+        """Return the squared Mahalanobis distance of the group's mean, and the log determinant."""
+        covariance = Definite(self.between + self.within / group.size)
+        return covariance.distance(group.mean - self.centre), covariance.log_det
+
+    def of_mean(self, group: Moments) -> Array:
+        """Return the Student log density of the group's mean."""
+        dim, (distance, log_det) = self.centre.shape[-1], self.distance(group)
+        gammas = _log_gamma((self.df + dim) / 2, 1) - _log_gamma(self.df / 2, 1)
+        volume = dim * np.log(math.pi * self.df) + log_det
+        return np.asarray(gammas - (volume + (self.df + dim) * np.log1p(distance / self.df)) / 2)
+
+    def of_scatter(self, group: Moments) -> Array:
+        """Return the log density of the group's contrasts, less a term that classes share."""
+        dim, step = self.centre.shape[-1], group.size - 1
+        scale, df = Definite((self.df - 2)[..., None, None] * self.within), self.df + dim - 1
+        gammas = _log_gamma((df + step) / 2, dim) - _log_gamma(df / 2, dim)
+        joined = group.added_to(scale).log_det
+        ratio = gammas + (df * scale.log_det - (df + step) * joined) / 2
+        return np.broadcast_to(ratio, np.broadcast_shapes(ratio.shape, group.mean.shape[:-1]))
+
+
+@dataclass(frozen=True)
+class RandomEffects:
+    """Score a group whose own mean and covariance vary around those of its class.
+
+    With ``W`` the covariance within groups and ``B`` that of their true means, the mean of ``g``
+    rows is Student about the class's centre with scale ``B + W / g``, so no number of rows makes
+    one group's quirk into certainty. Its covariance is inverse-Wishart about the class's ``W``.
+    The two log densities are added. Parameters are estimated by moments, and shrunk where there
+    are few rows or groups. ``B`` and the variation of covariances are common to the classes.
+    """
+
+    statistic = MomentsByGroup()
+    traits = Traits(likelihood=True)
+
+    def check(self, train: Sequence[Variation], problem: Problem) -> None:
+        Prior().require_spread(train, problem)
+
+    def fit(self, train: Sequence[Variation]) -> list[ClassLaw]:
+        dim = train[0].mean.shape[-1]
+        common = _common_within(train)
+        between, variation = _between(train, common), _variation(train)
+        laws = []
+        for part in train:
+            groups, free = len(part.sizes), part.size - len(part.sizes)
+            # Groups that differ in covariance tell less of the class's than their rows would.
+            worth = free / (1 + free * variation / (2 * groups))
+            own = part.within / max(free, 1)
+            within = common + (worth / (worth + dim + 2))[..., None, None] * (own - common)
+            doubt = (between + within * np.mean(1 / part.sizes)) / groups
+            df = 2 + 1 / (variation / (2 + 2 * variation) + 1 / (worth + dim + 2))
+            laws.append(ClassLaw(part.centre, between + doubt, within, df))
+        return laws
+
+    def score(self, model: Sequence[ClassLaw], group: Moments) -> Array:
+        return by_class([law.of_mean(group) + law.of_scatter(group) for law in model])
+
+    def explain(self, model: Sequence[ClassLaw], problem: Problem) -> list[str]:
+        if not problem.training or max(map(len, problem.training)) > 1:
+            return []
+        return ["With one training group in each class, no variation between groups is assumed."]
+
+
+def _common_within(train: Sequence[Variation]) -> Array:
+    """Pool the covariance within groups, shrunk to a diagonal that is never zero."""
+    rows, dim = sum(part.size for part in train), train[0].mean.shape[-1]
+    free = rows - sum(len(part.sizes) for part in train)
+    within = sum(part.within for part in train)
+    overall = np.var([part.mean for part in train], axis=0)
+    in_class = (sum(diagonal(part.scatter) for part in train) + overall / rows) / rows
+    variances = (diagonal(np.asarray(within)) + in_class / 2) / (free + 1)
+    return np.asarray((within + dim * variances[..., None] * np.eye(dim)) / (free + dim))
+
+
+def _between(train: Sequence[Variation], within: Array) -> Array:
+    """Estimate the covariance of true group means: what sampling does not explain of theirs."""
+    sizes, dim = np.concatenate([part.sizes for part in train]), within.shape[-1]
+    free = len(sizes) - len(train)
+    if free == 0:
+        return np.zeros_like(within)
+    scatter = np.asarray(sum(part.between for part in train))
+    stretch = np.sqrt(diagonal(scatter) / (free * diagonal(within)))
+    target = stretch[..., None] * within * stretch[..., None, :]  # the correlations within groups
+    metric = Definite(within)
+    white = metric.whitener @ ((scatter + dim * target) / (free + dim)) @ metric.whitener.mT
+    values, vectors = np.linalg.eigh(white)
+    excess = np.maximum(values - np.mean(1 / sizes), 0)
+    return gram((metric.lower @ (vectors * np.sqrt(excess)[..., None, :])).mT)
+
+
+def _variation(train: Sequence[Variation]) -> Array:
+    """Estimate ``Var(v) / E(v)^2`` for a group's true variance ``v``: the median over features.
+
+    A scatter with ``f`` degrees of freedom has ``E S^2 = f (f + 2) E v^2``, and those of two
+    groups have ``E S S' = f f' E(v)^2``.
+    """
+    alone = paired = np.zeros(train[0].mean.shape)
+    for part in train:
+        free, total = part.sizes - 1.0, diagonal(part.within)
+        if (weight := np.count_nonzero(free) - 1) > 0:
+            unit = weight / np.where(total > 0, total / free.sum(), 1) ** 2
+            alone = alone + unit * part.squares / (free @ (free + 2))
+            paired = paired + unit * (total**2 - part.squares) / (free.sum() ** 2 - free @ free)
+    ratio = np.divide(alone, paired, out=np.ones_like(alone), where=paired > 1e-9 * alone)
+    return np.asarray(np.maximum(np.median(ratio, axis=-1) - 1, LEAST_VARIATION))
+
+
+def _log_gamma(values: Array, dim: int) -> Array:
+    """The logarithm of the multivariate gamma function. Only simulations need SciPy's."""
+    if np.ndim(values) == 0:
+        return np.asarray(log_multigamma(float(values), dim))
+    from scipy.special import multigammaln
+
+    return np.asarray(multigammaln(values, dim))
