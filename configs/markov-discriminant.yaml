@@ -19,4 +19,5 @@ rules:
 sweep:
   length: [5, 8, 15, 30, 60, 200, 602]
 figure:
+  y_scale: log
   labels: {length: Length of the sequence}

@@ -11,3 +11,6 @@ D: 0.05
 matrices: 20
 sequences: 5
 bands: [[86, 233], [343, 564], [380, 564], [417, 564], [565, 602]]
+figure:
+  parts: [total, lower-triangular, upper-triangular, block-right, block-left]
+  y_scale: linear

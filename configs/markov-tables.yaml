@@ -7,3 +7,5 @@ seed: 1
 n: 5
 D: 0.05
 details: true
+figure:
+  parts: [total, lower-triangular, upper-triangular, block-right, block-left]

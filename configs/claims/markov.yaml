@@ -125,7 +125,7 @@ claims:
 
   - claim: The discriminant classifies all 400 sequences correctly
     config: markov-experiment
-    select: {counting: sequences}
+    select: {quantity: accuracy}
     paper: 1
     reference: {value: 0.9682, se: 0.0009}
     expect: differs

@@ -57,7 +57,10 @@ def count_contexts(train: Sequence[Array], states: int, order: int, position: bo
     samples = [
         (_flat(sample, leading), roots[..., index].flatten()) for index, sample in enumerate(train)
     ]
-    slots = 2**12
+    # Start with room for every possible node, or two for each observation if that is less.
+    observations = sum(sequences.size for sequences, _ in samples)
+    possible = math.inf if position else 2 * roots.size * states ** (order + 1)
+    slots = 2 ** max(8, int(min(possible, 2 * observations) / _GREATEST_LOAD).bit_length())
     while True:
         table = np.zeros((slots, 2), np.int64)
         room = int(slots * _GREATEST_LOAD)

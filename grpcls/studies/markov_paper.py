@@ -25,13 +25,14 @@ from grpcls.theory import chains, esm
 from grpcls.theory.lengths import needed_length
 from grpcls.theory.wilks import wilks
 
-ACCURACY = Quantity("accuracy", "Share classified correctly", "counting", "subclass")
+ACCURACY = Quantity("accuracy", "Share classified correctly")
+FLAWLESS = Quantity("flawless", "Share of experiments with no mistake", plotted=False)
 WILKS = Quantity("wilks", "The working set as a whole", "statistic", "features", plotted=False)
 REMOVAL = Quantity("removal", "Each feature k (table 7)", "statistic", "k", plotted=False)
 NEEDED = Quantity("needed", "Length that sequences need", "statistic", "subclass", plotted=False)
 BANDS = Quantity("bands", "Share that need these lengths (table 6)", "lengths", "subclass")
 ATTAINED = Quantity("attained", "Share of sequences within the tolerance", "event", "subclass")
-_SHARES = (ACCURACY, BANDS, ATTAINED)
+_SHARES = (ACCURACY, FLAWLESS, BANDS, ATTAINED)
 _MEASURE = "means"
 
 
@@ -138,8 +139,8 @@ class MarkovExperiment(_Means):
         by_feature = ("lambda on removal", "F to remove", "tolerance")
         bands = [f"{low}-{high}" for low, high in self.bands]
         return [
-            *(Label(ACCURACY, "sequences", name) for name in (TOTAL, *esm.SUBCLASSES)),
-            Label(ACCURACY, "whole experiments", TOTAL),
+            *(Label(ACCURACY, "markov-lda", name) for name in (TOTAL, *esm.SUBCLASSES)),
+            Label(FLAWLESS, "markov-lda", TOTAL),
             Label(WILKS, "Wilks' lambda", TOTAL),
             Label(WILKS, "Rao's F", TOTAL),
             *(Label(REMOVAL, statistic, k) for statistic in by_feature for k in offsets),
