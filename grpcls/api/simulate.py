@@ -71,7 +71,7 @@ def simulate(
     if folder is not None:
         check_folder(folder, figures)
     command = list(_command(spec, loaded.overrides, plugins))
-    with open_workers(workers, cluster) as pool, open_ledger(folder and folder.path) as ledger:
+    with open_workers(workers, cluster) as pool, open_ledger(out) as ledger:
         results = run_cells(loaded, cells, ledger, pool, progress=progress, command=command)
         if folder is not None:
             write_run(results, folder, figures=figures)

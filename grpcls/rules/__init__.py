@@ -36,6 +36,11 @@ RULES = Registry(
 
 def build_rule(rule: Any, options: Mapping[str, Any]) -> Rule:
     """Build a rule from its name or class and options as a user typed them, or accept an object."""
+    if rule == "auto":
+        raise InputError(
+            '"auto" learns from a file, so it cannot be simulated. Draw one with grpcls generate, '
+            "and measure the error with grpcls evaluate."
+        )
     if isinstance(rule, str | type):
         rule = build(RULES[rule] if isinstance(rule, str) else rule, options)
     elif options:

@@ -38,11 +38,11 @@ class Ledger:
 
 
 @contextmanager
-def open_ledger(folder: Path | None) -> Iterator[Ledger]:
+def open_ledger(folder: str | Path | None) -> Iterator[Ledger]:
     """Open a folder's ledger and shut other runs out of it. With no folder it is temporary."""
-    path = "" if folder is None else folder / LEDGER_NAME
+    path = "" if folder is None else Path(folder, LEDGER_NAME)
     if folder is not None:
-        folder.mkdir(parents=True, exist_ok=True)
+        Path(folder).mkdir(parents=True, exist_ok=True)
     try:
         with closing(sqlite3.connect(path, timeout=1)) as database:
             _prepare(database)

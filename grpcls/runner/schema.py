@@ -33,7 +33,7 @@ _LIMITS = {
 
 def spec_schema() -> Schema:
     """Return the schema, in draft 7, which the most editors read."""
-    common = _properties(Header) | _properties(Budget) | {"study": {}}
+    common: Schema = _properties(Header) | _properties(Budget) | {"study": {}}
     studies = _variants(STUDIES, "study", common)
     for name, variant in zip(STUDIES.homes, studies, strict=True):
         if name == "errors":  # the default
