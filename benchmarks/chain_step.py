@@ -11,7 +11,7 @@ from benchmarks.measure import GRPCLS, Comparison, cpu_time, process_usage
 from grpcls.theory.esm import SUBCLASSES
 
 STATES, LENGTH = 5, 602
-TRIALS = 20_000
+TRIALS = 100_000
 PEER_SEQUENCES = 2_000
 
 

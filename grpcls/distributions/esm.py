@@ -15,12 +15,15 @@ from grpcls.core.kernel import kernel
 from grpcls.core.limits import MAX_OPTIMAL_UNITS
 from grpcls.core.settings import Key
 from grpcls.core.transitions import Counts, Transitions
-from grpcls.distributions.walk import Chain, Tables, walk_counts
+from grpcls.distributions.esm_urns import fill_urns, walk_urns
+from grpcls.distributions.walk import Chain, Tables
 from grpcls.theory.chains import subclass_mask
 from grpcls.theory.esm import Subclass, count_units
 
 _URN_UNITS_PER_STATE = 32
 """With more units than this, drawing a row's entries is quicker than drawing each unit."""
+_LAZY_STEP_COST = 5
+"""A step that draws its own unit takes as long as drawing this many units beforehand."""
 
 
 @dataclass(frozen=True)
@@ -59,9 +62,11 @@ class Esm(Chain):
     def mask(self) -> Array:
         return subclass_mask(self.subclass, self.states)
 
-    @property
-    def table_width(self) -> int:
-        return self.states * min(self.units, _URN_UNITS_PER_STATE * self.states)
+    def table_width(self, size: int) -> int:
+        """Return 0 for sequences so short that they draw only the units that they use."""
+        inputs = min(self.units, _URN_UNITS_PER_STATE * self.states)
+        is_short = _LAZY_STEP_COST * size < self.states * inputs and min(size, self.units) <= inputs
+        return 0 if is_short else self.states * inputs
 
     def draw_matrices(self, rng: Generator, count: int) -> Array:
         """Draw ``(count, states, states)`` matrices of the subclass."""
@@ -72,20 +77,32 @@ class Esm(Chain):
             units[:, row, allowed] = 1 + rng.multinomial(self.units - entries, shares)
         return units / self.units
 
-    def begin(self, rng: Generator, sequences: int) -> tuple[Tables, Array]:
-        first = rng.integers(self.states, size=sequences)
-        if not self._is_coarse:
-            return self._tabulate(self.draw_matrices(rng, sequences)), first
-        targets = np.empty((sequences, self.states, self.units), np.uint16)
-        _draw_from_urns(rng, self.mask, targets)
-        return Tables(targets), first
+    def draw_first(self, rng: Generator, sequences: int) -> Array:
+        return rng.integers(self.states, size=sequences)
+
+    def run(
+        self, rng: Generator, first: Array, size: int, rows: Array | None, counts: Array | None
+    ) -> None:
+        if not self.table_width(size):
+            walk_urns(rng, *self._allowed, self.units, first, size, rows, counts)
+        elif self._is_coarse:
+            targets = np.empty((len(first), self.states, self.units), np.uint16)
+            fill_urns(rng, *self._allowed, targets)
+            Tables(targets).walk(rng, first, size, rows, counts)
+        else:
+            self._tabulate(self.draw_matrices(rng, len(first))).walk(rng, first, size, rows, counts)
 
     def draw_counts(self, rng: Generator, matrices: Array, size: int) -> Counts:
         """Count the transitions of one sequence from each of these matrices."""
-        first = rng.integers(self.states, size=len(matrices))
+        first = self.draw_first(rng, len(matrices))
         counts = np.zeros(matrices.shape, np.intp)
-        walk_counts(rng, self._tabulate(matrices), first, size, counts)
+        self._tabulate(matrices).walk(rng, first, size, None, counts)
         return Counts.from_matrices(first, counts)
+
+    @cached_property
+    def _allowed(self) -> tuple[Array, Array]:
+        """Each row's columns with the allowed ones first, and how many those are."""
+        return np.argsort(~self.mask, kind="stable").astype(np.uint16), self.mask.sum(axis=1)
 
     def _tabulate(self, matrices: Array) -> Tables:
         return Tables.from_matrices(matrices, self.units if self._is_coarse else None)
@@ -110,22 +127,6 @@ class Esm(Chain):
         log_factorials = np.cumsum(np.log(np.arange(self.units + 1).clip(1)))
         _add_rows(pairs, counts, self.mask, self.mask.sum(axis=1), log_factorials, out)
         return out.reshape(summary.counts.shape[:-1])
-
-
-@kernel
-def _draw_from_urns(rng: Generator, mask: Array, targets: Array) -> None:
-    """Give each allowed state one input, then let each further input copy an earlier one.
-
-    This is Polya's urn, under which every way to share the inputs is equally likely.
-    """
-    for row in range(len(mask)):
-        allowed = np.flatnonzero(mask[row])
-        for chain in range(len(targets)):
-            urn = targets[chain, row]
-            for ball in range(len(allowed)):
-                urn[ball] = allowed[ball]
-            for ball in range(len(allowed), len(urn)):
-                urn[ball] = urn[np.uint32(rng.random() * ball)]
 
 
 @kernel

@@ -56,8 +56,13 @@ class _GivenChain(Chain):
         uniform = np.full(self.state_count, 1 / self.state_count)
         return uniform if self.start == "uniform" else self.stationary_law
 
-    def begin(self, rng: Generator, sequences: int) -> tuple[Tables, Array]:
-        return self._tables, rng.choice(self.state_count, sequences, p=self.start_law)
+    def draw_first(self, rng: Generator, sequences: int) -> Array:
+        return rng.choice(self.state_count, sequences, p=self.start_law)
+
+    def run(
+        self, rng: Generator, first: Array, size: int, rows: Array | None, counts: Array | None
+    ) -> None:
+        self._tables.walk(rng, first, size, rows, counts)
 
     def log_likelihood(self, summary: Counts) -> Array:
         start, steps = self._logarithms
