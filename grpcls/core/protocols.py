@@ -136,6 +136,8 @@ class Problem:
     truth: Truth | None = None
     training: tuple[Groups, ...] = ()
     """Each class's training groups, when they come from a file of rows."""
+    table_rows: int = 0
+    """Observations in that file, with a label or without."""
 
 
 class Rule(Protocol):

@@ -62,6 +62,7 @@ class SingleRule:
             alphabet=features[0].levels or (),
             train_rows=tuple(int(part.sizes.sum()) for part in parts),
             training=tuple(part for part in parts if isinstance(part, Groups)),
+            table_rows=training.table_rows,
         )
         try:
             trained = _trained(rule, parts, problem)

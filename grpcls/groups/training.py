@@ -26,6 +26,7 @@ class Training:
     features: tuple[Feature, ...]
     groups: Groups | Summaries
     targets: Array
+    table_rows: int = 0
 
     @classmethod
     def of(cls, data: Dataset) -> Self:
@@ -40,7 +41,8 @@ class Training:
         targets = np.fromiter(map(codes.__getitem__, data.labels), int, len(data.labels))
         labelled = targets >= 0
         groups = select(data.groups, labelled)
-        return cls(data.source, tuple(classes), data.features, groups, targets[labelled])
+        rows = int(data.groups.sizes.sum())
+        return cls(data.source, tuple(classes), data.features, groups, targets[labelled], rows)
 
     @property
     def counts(self) -> Array:

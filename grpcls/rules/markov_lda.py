@@ -74,7 +74,7 @@ class MarkovLda:
     Parameters
     ----------
     features
-        The paper's ``working-set``, or ``all`` the offsets.
+        The paper's ``working-set``, or ``all`` the offsets. Two states have no others.
     state_count
         The option ``n``; by default one more than the highest state.
     states
@@ -95,12 +95,8 @@ class MarkovLda:
     def adapt(self, problem: Problem) -> Self:
         transitions = number_states(problem.alphabet, self.state_count, self.states)
         states = transitions.states
-        if self.features == "working-set" and states < esm.LEAST_STATES:
-            raise InputError(
-                f"the working set needs {esm.LEAST_STATES} states, and the data has {states}. "
-                "Use --option features=all."
-            )
-        offsets = esm.working_set(states) if self.features == "working-set" else esm.offsets(states)
+        takes_all = self.features == "all" or states < esm.LEAST_STATES
+        offsets = esm.offsets(states) if takes_all else esm.working_set(states)
         rule = replace(self, _shares=OffsetShares(transitions, tuple(offsets)))
         if truth := problem.truth:
             if min(truth.group_size, *truth.train_sizes or [2]) < 2:

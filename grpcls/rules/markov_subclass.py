@@ -3,7 +3,7 @@
 import math
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from typing import Annotated, Any, Self
+from typing import Annotated, Any, NamedTuple, Self
 
 import numpy as np
 
@@ -15,7 +15,19 @@ from grpcls.core.settings import Key
 from grpcls.core.transitions import Counts, Transitions
 from grpcls.rules.markov_numbering import UNNUMBERED, number_states
 from grpcls.theory.chains import subclass_mask
-from grpcls.theory.esm import SUBCLASSES, Subclass, check_states
+from grpcls.theory.esm import LEAST_STATES, SUBCLASSES, Subclass, check_states
+
+ROWS_PER_STATE = 10
+"""Rows that a file needs for each state before its highest state is taken for the last."""
+
+
+class Patterns(NamedTuple):
+    """What the four subclasses allow."""
+
+    forbidders: Array
+    """For each pair of states, one bit for each subclass that forbids it."""
+    entries: Array
+    """``(subclasses, states)``: the allowed entries in each row."""
 
 
 @dataclass(frozen=True)
@@ -25,12 +37,12 @@ class MarkovSubclass:
     A subclass that forbids a transition of the sequence scores -inf. Otherwise, with ``s_i`` the
     entries that it allows in row ``i`` and ``c_i`` the transitions from state ``i``, it scores
     ``sum(lgamma(s_i) - lgamma(s_i + c_i))``. The rest of the log likelihood,
-    ``sum(lgamma(1 + c_ij))``, is the same for every subclass.
+    ``sum(lgamma(1 + c_ij))``, is the same for every subclass. A subclass with no rival left scores 0.
 
     Parameters
     ----------
     state_count
-        The option ``n``. A file must give it or ``states``, since a sequence may miss a state.
+        The option ``n``. By default one more than the highest state, if the file is long enough.
     states
         The states' names in order, if they are not ``0 .. n - 1``.
     """
@@ -52,23 +64,31 @@ class MarkovSubclass:
 
     def adapt(self, problem: Problem) -> Self:
         transitions = number_states(problem.alphabet, self.state_count, self.states)
-        if not (problem.truth or self.state_count or self.states):
+        is_told = problem.truth or self.state_count or self.states
+        if not is_told and problem.table_rows < ROWS_PER_STATE * transitions.states:
             raise InputError(
-                "the subclasses depend on the number of states, and a sequence may miss some. "
-                f"Give it, as in --option n={max(3, transitions.states)}."
+                "the subclasses depend on the number of states, and so few rows may miss some. "
+                f"Give it, as in --option n={max(LEAST_STATES, transitions.states)}."
             )
         check_states(transitions.states)
         return replace(self, _transitions=transitions, _subclasses=_subclasses_of(problem))
 
-    def fit(self, train: Sequence[Any]) -> Array:
-        """Return the allowed entries, ``(classes, states, states)``."""
-        return np.stack([subclass_mask(name, self.statistic.states) for name in self._subclasses])
+    def fit(self, train: Sequence[Any]) -> Patterns:
+        masks = [subclass_mask(name, self.statistic.states) for name in SUBCLASSES]
+        forbidders = sum(~mask.ravel() * np.uint8(1 << bit) for bit, mask in enumerate(masks))
+        return Patterns(np.asarray(forbidders), np.count_nonzero(masks, axis=-1))
 
-    def score(self, model: Array, group: Counts) -> Array:
+    def score(self, model: Patterns, group: Counts) -> Array:
         pairs, counts = group.flat()
-        scores = np.zeros((len(counts), len(model)))
-        _score(pairs, counts, model.reshape(len(model), -1), model.sum(axis=-1), scores)
-        return scores.reshape(*group.counts.shape[:-1], len(model))
+        scores = np.zeros((len(counts), len(SUBCLASSES)))
+        _score(pairs, counts, *model, scores)
+        scores = scores.take([SUBCLASSES.index(name) for name in self._subclasses], axis=-1)
+        return scores.reshape(*group.counts.shape[:-1], len(self._subclasses))
+
+    def explain(self, model: Patterns, problem: Problem) -> list[str]:
+        if self.state_count or self.states:
+            return []
+        return [f"Took n = {self.statistic.states} from the highest state. --option n= sets it."]
 
 
 def _subclasses_of(problem: Problem) -> tuple[Subclass, ...]:
@@ -86,23 +106,23 @@ def _subclasses_of(problem: Problem) -> tuple[Subclass, ...]:
 
 
 @kernel
-def _score(pairs: Array, counts: Array, allowed: Array, entries: Array, scores: Array) -> None:
-    classes, states = entries.shape
+def _score(pairs: Array, counts: Array, forbidders: Array, entries: Array, scores: Array) -> None:
+    subclasses, states = entries.shape
     for sequence in range(len(counts)):
         own, tally = pairs[min(sequence, len(pairs) - 1)], counts[sequence]
-        for label in range(classes):
-            forbidden = 0
-            for index in range(len(own)):
-                forbidden += tally[index] * (not allowed[label, np.uint64(own[index])])
-            if forbidden:
-                scores[sequence, label] = -np.inf
-                continue
-            index = 0
-            while index < len(own):
-                row, leaving = own[index] // states, 0
-                while index < len(own) and own[index] < (row + 1) * states:
-                    leaving += tally[index]
-                    index += 1
-                if leaving:
-                    options = entries[label, row]
-                    scores[sequence, label] += math.lgamma(options) - math.lgamma(options + leaving)
+        ruled_out, left = 0, subclasses
+        for index in range(len(own)):
+            ruled_out |= forbidders[np.uint64(own[index])] * (tally[index] > 0)
+        for bit in range(subclasses):
+            scores[sequence, bit] = -np.inf if ruled_out >> bit & 1 else 0.0
+            left -= ruled_out >> bit & 1
+        index = 0
+        while left > 1 and index < len(own):
+            row, leaving = own[index] // states, 0
+            while index < len(own) and own[index] < (row + 1) * states:
+                leaving += tally[index]
+                index += 1
+            for bit in range(subclasses):
+                if leaving and not ruled_out >> bit & 1:
+                    options = entries[bit, row]
+                    scores[sequence, bit] += math.lgamma(options) - math.lgamma(options + leaving)
