@@ -9,6 +9,7 @@ from grpcls.core.dataset import Feature, Summaries
 from grpcls.core.errors import InputError, inside, unknown
 from grpcls.core.protocols import Rule, Traits, traits_of
 from grpcls.core.ragged import Groups
+from grpcls.core.settings import Probability, convert
 from grpcls.groups.columns import line_up
 from grpcls.groups.single import SingleRule
 from grpcls.groups.training import Priors, Training
@@ -27,7 +28,8 @@ class Method:
     priors: Priors = None
 
     def __post_init__(self) -> None:
-        _ = self._built
+        if not self.traits.likelihood and self.priors is not None:
+            raise InputError(f"{self.name} takes no priors. Remove --priors, or use auto.")
 
     @property
     def name(self) -> str:
@@ -39,11 +41,23 @@ class Method:
     def traits(self) -> Traits:
         return Traits(likelihood=True) if self._built is None else traits_of(self._built)
 
+    @property
+    def reads_states(self) -> bool:
+        return self.traits.reads == "states"
+
+    def checked_threshold(self, min_probability: object) -> float:
+        """Return the probability below which a group is ``unsure``, or refuse it."""
+        with inside("--min-probability"):
+            threshold: float = convert(min_probability, Probability)
+            if threshold and not self.traits.likelihood:
+                raise InputError(f"{self.name} gives no probabilities. Remove it, or use auto.")
+        return threshold
+
     def train(self, training: Training) -> Classifier:
         if self._built is None:
-            from grpcls.groups.auto import train_auto
+            from grpcls.groups.auto.classifier import Auto
 
-            return train_auto(training, self.priors)
+            return Auto.train(training, self.priors)
         return SingleRule.train(self._built, training, self.priors)
 
     @cached_property

@@ -45,10 +45,11 @@ def deal(targets: Array, folds: int) -> Array:
     return np.where(np.bincount(targets)[targets] > 1, dealt, NEVER_HELD_OUT)
 
 
-def fair_sample(targets: Array, count: int) -> Array:
-    """Mark about ``count`` shuffled groups, in proportion to classes but sparing the rare ones."""
+def fair_sample(targets: Array, count: int, spare_rare: bool = True) -> Array:
+    """Mark about ``count`` shuffled groups, in proportion to the classes."""
     counts = np.bincount(targets)
-    quotas = np.maximum(counts * count / len(targets), max(2, count / (4 * len(counts))))
+    least = max(2, count / (4 * len(counts))) if spare_rare else 0
+    quotas = np.maximum(counts * count / len(targets), least)
     places = np.empty(len(targets), dtype=int)
     places[np.argsort(targets, kind="stable")] = _places_within(counts)
     return np.asarray(places < quotas[targets])

@@ -1,7 +1,7 @@
 """One rule applied to a table: ragged groups in, dense stacks to the rule, verdicts out."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any, Self
 
 import numpy as np
@@ -39,8 +39,6 @@ class SingleRule:
     @classmethod
     def train(cls, rule: Rule, training: Training, priors: Priors) -> Self:
         traits = traits_of(rule)
-        if priors is not None and not traits.likelihood:
-            raise InputError("this rule's scores take no priors. Remove --priors, or use auto.")
         if traits.trains:
             training = with_seen_levels(training)
         features, notes = _readable(training.features, traits)
@@ -72,10 +70,24 @@ class SingleRule:
             notes += trained.rule.explain(trained.model, problem)
         return cls(trained, problem, features, tuple(notes))
 
+    def essence(self, training: Training) -> Training:
+        """Reduce each class to its mean and scatter, if the rule reads nothing else."""
+        if type(self.trained.rule.statistic) is not MeanAndScatter:
+            return training
+        parts = [(part.size, part.mean, part.scatter) for part in self.trained.train]
+        summaries = Summaries(*map(np.array, zip(*parts, strict=True)))
+        return replace(
+            training, features=self.features, groups=summaries, targets=np.arange(len(parts))
+        )
+
+    @property
+    def priors(self) -> tuple[float, ...]:
+        return self.problem.priors
+
     def judge(self, groups: Groups | Summaries) -> Verdicts:
         traits, classes = traits_of(self.trained.rule), self.problem.classes
         groups, empty, notes = _usable(groups, traits, "rows to classify")
-        scores, fell_back = score_groups(self.trained, groups, self.problem.priors)
+        scores, fell_back = score_groups(self.trained, groups, self.priors)
         scores[empty] = np.nan
         unlike = np.zeros_like(empty)
         return Verdicts(classes, scores, traits.likelihood, empty, unlike, fell_back, tuple(notes))
@@ -98,6 +110,16 @@ def summarise(statistic: Statistic[Any], groups: Groups | Summaries) -> Iterator
             yield members, Moments(size, groups.means[members], groups.scatters[members])
         else:
             yield members, Means(size, groups.means[members])
+
+
+def as_summaries(groups: Groups) -> Summaries:
+    """Keep only each group's size, mean and scatter, over its complete rows."""
+    complete = groups.keep_rows(~np.isnan(groups.rows).any(axis=1))
+    count, dim = len(groups), groups.rows.shape[1]
+    means, scatters = np.zeros((count, dim)), np.zeros((count, dim, dim))
+    for members, stack in summarise(MeanAndScatter(), complete):
+        means[members], scatters[members] = stack.mean, stack.scatter
+    return Summaries(complete.sizes, means, scatters)
 
 
 def pooled(statistic: Statistic[Any], groups: Groups | Summaries) -> Any:

@@ -8,13 +8,14 @@ import numpy as np
 
 from grpcls.core.arrays import Array
 from grpcls.core.dataset import Dataset, Feature, Summaries
-from grpcls.core.errors import InputError, inside, listed, unknown
+from grpcls.core.errors import InputError, inside, listed
 from grpcls.core.limits import MAX_CLASSES
+from grpcls.core.priors import GivenPriors, class_priors
 from grpcls.core.ragged import Groups
-from grpcls.core.settings import Positive, as_mapping, convert
+from grpcls.core.settings import convert
 
-Priors: TypeAlias = str | Mapping[str, float] | None
-"""``"equal"``, a weight per class as a mapping or as ``"A=0.7,B=0.3"``, or None for the default."""
+Priors: TypeAlias = str | Mapping[str, float] | Sequence[float] | None
+"""``"equal"``, ``"A=0.7,B=0.3"``, the same as a mapping or a list, or None for the default."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -78,15 +79,12 @@ def select(groups: Groups | Summaries, mask: Array) -> Groups | Summaries:
 
 def resolve_priors(given: Priors, classes: Sequence[str], counts: Array) -> tuple[float, ...]:
     """Return each class's prior. By default it is the class's share of ``counts``."""
+    if given is None:
+        return tuple((counts / counts.sum()).tolist())
     with inside("priors"):
-        if given is None:
-            weights = counts
-        elif given == "equal":
-            weights = np.ones(len(classes))
-        else:
-            weights = _weights(_pairs(given) if isinstance(given, str) else given, classes)
-    weights = weights / weights.max()
-    return tuple((weights / weights.sum()).tolist())
+        is_typed = isinstance(given, str) and given != "equal"
+        priors = convert(_pairs(str(given)) if is_typed else given, GivenPriors)
+    return class_priors(priors, classes)
 
 
 def _pairs(text: str) -> dict[str, str]:
@@ -104,14 +102,3 @@ def _pairs(text: str) -> dict[str, str]:
     if pending:
         raise InputError(f'cannot read "{text[:60]}". Write equal, or A=0.7,B=0.3.')
     return pairs
-
-
-def _weights(given: object, classes: Sequence[str]) -> Array:
-    weights = as_mapping(given)
-    for name in weights:
-        if name not in classes:
-            raise unknown("class", name, classes)
-    if lacking := [name for name in classes if name not in weights]:
-        raise InputError(f"{listed(lacking)} left out. Give every class a prior.")
-    numbers = convert(weights, Mapping[str, Positive])
-    return np.array([numbers[name] for name in classes])

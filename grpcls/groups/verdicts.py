@@ -10,9 +10,10 @@ import numpy as np
 from grpcls.core.arrays import Array
 from grpcls.core.dataset import Feature, Summaries
 from grpcls.core.decision import probabilities, top, winners
-from grpcls.core.errors import InputError, listed
+from grpcls.core.errors import listed
 from grpcls.core.ragged import Groups
 from grpcls.core.table import Cell, Table
+from grpcls.groups.training import Training
 
 FLAGS = ("", "no-data", "unlike-any-class", "failed", "tie", "fallback", "unsure")
 """No flag, then the flags in order of precedence."""
@@ -53,10 +54,6 @@ class Verdicts:
 
     def flags(self, min_probability: float = 0.0) -> Array:
         """Return each group's flag as an index into :data:`FLAGS`."""
-        if min_probability and not self.probabilistic:
-            raise InputError(
-                "this rule gives no probabilities. Remove --min-probability, or use auto."
-            )
         best = self.best.sum(axis=1)
         unlike = self.unlike | (top(self.scores) == -np.inf)
         unsure = top(self.probabilities) < min_probability
@@ -95,7 +92,13 @@ class Classifier(Protocol):
     def notes(self) -> tuple[str, ...]:
         """What it used, left out and assumed."""
 
+    @property
+    def priors(self) -> tuple[float, ...]: ...
+
     def judge(self, groups: Groups | Summaries, /) -> Verdicts: ...
+
+    def essence(self, training: Training, /) -> Training:
+        """Return the least that it needs of its ``training`` to be made again."""
 
 
 def _cells(values: Array) -> list[Cell]:

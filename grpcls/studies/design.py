@@ -3,19 +3,18 @@
 from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Annotated, Any, Literal, NamedTuple, TypeVar
+from typing import Annotated, Any, Literal, NamedTuple
 
 import numpy as np
 
-from grpcls.core.errors import InputError, inside, unknown
+from grpcls.core.errors import InputError, inside
 from grpcls.core.limits import MAX_CLASSES, MAX_SIZE
+from grpcls.core.priors import GivenPriors, class_priors, per_class
 from grpcls.core.protocols import Distribution, HasStates, Problem, Truth
 from grpcls.core.results import TOTAL
-from grpcls.core.settings import Level, Parser, Probability, Range, as_mapping, convert
+from grpcls.core.settings import Parser, Probability, Range, as_mapping, convert
 from grpcls.distributions.modified import Contaminated
 from grpcls.distributions.parse import AnyDistribution, parse_distribution
-
-T = TypeVar("T")
 
 Laws = tuple[Distribution, ...]
 Size = Annotated[int, Range(1, MAX_SIZE)]
@@ -49,7 +48,7 @@ class Design:
     group_size: Size
     train_size: Size | Mapping[str, Size] | tuple[Size, ...] | None = None
     train_groups: Size = 1
-    priors: Literal["equal"] | Mapping[str, Level] | tuple[Level, ...] = "equal"
+    priors: GivenPriors = "equal"
     contamination: Annotated[Contamination, Parser(parse_contamination, "contamination")] | None = (
         None
     )
@@ -66,7 +65,7 @@ class Design:
         return Problem(
             classes=tuple(self.classes),
             features=("state",) if states else tuple(f"x{index + 1}" for index in range(dim)),
-            priors=self._priors(),
+            priors=class_priors(self.priors, self.classes),
             alphabet=tuple(map(str, range(states))),
             train_rows=tuple(size * self.train_groups for size in sizes),
             truth=Truth(*self._laws(dim, states), self.group_size, sizes, self.train_groups),
@@ -107,32 +106,8 @@ class Design:
             return ()
         if isinstance(self.train_size, int):
             return (self.train_size,) * len(self.classes)
-        return self._per_class(self.train_size, "train_size")
-
-    def _priors(self) -> tuple[float, ...]:
-        if isinstance(self.priors, str):
-            return (1 / len(self.classes),) * len(self.classes)
-        priors = self._per_class(self.priors, "priors")
-        if abs(sum(priors) - 1) > 1e-6:
-            raise InputError(
-                f"they add to {sum(priors):.6g}. Make them add to 1; you can write 1/3.",
-                "priors",
-            )
-        return tuple(prior / sum(priors) for prior in priors)
-
-    def _per_class(self, values: Mapping[str, T] | tuple[T, ...], key: str) -> tuple[T, ...]:
-        """Put values given by name, or in a list, in the order of the classes."""
-        if isinstance(values, Mapping):
-            for name in values:
-                if name not in self.classes:
-                    with inside(key, name):
-                        raise unknown("class", name, self.classes)
-            values = tuple(values[name] for name in self.classes if name in values)
-        if len(values) != len(self.classes):
-            raise InputError(
-                f"found {len(values)} for {len(self.classes)} classes. Give one for each.", key
-            )
-        return values
+        with inside("train_size"):
+            return per_class(self.train_size, self.classes)
 
 
 def _shape(law: Distribution) -> tuple[int, int]:

@@ -72,7 +72,9 @@ def _cross_validate(
 ) -> Calibration:
     labels = targets[np.unique(owners, return_index=True)[1]]
     affordable = MOST_VALIDATED_ROWS * len(labels) // int(sample.groups.sizes.sum())
-    chosen = fair_sample(labels, np.clip(affordable, FEWEST_VALIDATED_GROUPS, MOST_VALIDATED_GROUPS))
+    chosen = fair_sample(
+        labels, np.clip(affordable, FEWEST_VALIDATED_GROUPS, MOST_VALIDATED_GROUPS)
+    )
     dealt = np.zeros(len(labels), dtype=int)
     dealt[chosen] = deal(labels[chosen], FOLDS)
     worth = (1 / np.bincount(owners))[owners]

@@ -32,7 +32,9 @@ class Landmarks:
     def scores(self, sample: Sample) -> Array:
         assert isinstance(sample.groups, Groups)
         tables = self._tables(sample.groups)
-        return np.array([each.scores(table) for each, table in zip(self.learned, tables, strict=True)])
+        return np.array(
+            [each.scores(table) for each, table in zip(self.learned, tables, strict=True)]
+        )
 
     def _tables(self, groups: Groups) -> Array:
         tables = np.empty((2, len(groups), len(self.landmarks)))

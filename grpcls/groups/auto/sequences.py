@@ -111,7 +111,10 @@ class SequenceCommittee:
             kept = (states != GAP) & (places < self.length)
             positions = np.zeros((len(coded), self.length * self.states), np.float32)
             positions[coded.owners[kept], (places * self.states + states)[kept]] = 1
-            tables |= {"positions": positions, "unit positions": normalize(sparse.csr_array(positions))}
+            tables |= {
+                "positions": positions,
+                "unit positions": normalize(sparse.csr_array(positions)),
+            }
         return Sample(coded, tables)
 
     def _words(self, groups: Groups) -> tuple[Array, Array]:
