@@ -16,6 +16,8 @@ from grpcls.core.arrays import Array
 
 SINGULAR = 1e-13
 """A pivot below this share of its diagonal entry is rounding error. A share has no units."""
+BLOCK = 32
+"""Larger triangles are halved, which leaves most of the work to matrix products."""
 
 
 def in_lock_step(stack: tuple[int, ...], dim: int) -> bool:
@@ -44,16 +46,15 @@ def cholesky(matrices: Array) -> Array:
 
 
 def _cholesky_in_lock_step(matrices: Array) -> Array:
-    dim = matrices.shape[-1]
-    lower = entries_last(np.zeros((dim, dim, *matrices.shape[:-2])))
-    for j in range(dim):
-        column = lower[..., j:, j]
-        np.einsum("...ik,...k->...i", lower[..., j:, :j], lower[..., j, :j], out=column)
-        np.subtract(matrices[..., j:, j], column, out=column)
-        pivot = column[..., :1]
-        pivot[pivot <= SINGULAR * np.abs(matrices[..., j, j, None])] = np.nan
-        column /= np.sqrt(pivot)
-    return lower
+    entries = np.moveaxis(matrices, (-2, -1), (0, 1))
+    lower = np.zeros(entries.shape)
+    for j in range(len(entries)):
+        column = entries[j:, j]
+        if j:
+            column = column - np.einsum("ik...,k...->i...", lower[j:, :j], lower[j, :j])
+        pivot = np.where(column[0] > SINGULAR * entries[j, j], column[0], np.nan)
+        np.multiply(column, 1 / np.sqrt(pivot), out=lower[j:, j])
+    return entries_last(lower)
 
 
 def diagonal(matrices: Array) -> Array:
@@ -109,8 +110,7 @@ class Definite:
         dim = self.matrix.shape[-1]
         if in_lock_step(self.matrix.shape[:-2], dim):
             return _substitute(self.lower[..., None, :, :], np.eye(dim)).mT
-        # An upper triangle needs no row exchanges, so this is plain back substitution.
-        return np.linalg.inv(self.lower.mT).mT
+        return _invert(self.lower)
 
     @cached_property
     def _precision(self) -> Array:
@@ -120,7 +120,11 @@ class Definite:
         """Return ``L^-1 v`` for one vector ``(..., dim)`` per matrix."""
         if self.matrix.ndim == 2:
             return transform(vectors, self.whitener)
-        return _substitute(self.lower, vectors)
+        if in_lock_step(self.matrix.shape[:-2], self.matrix.shape[-1]):
+            return _substitute(self.lower, vectors)
+        if "whitener" in vars(self) or vectors.size > self.matrix.size:  # paid for, or worth it
+            return np.asarray(np.matvec(self.whitener, vectors))
+        return _solve(self.lower, vectors)
 
     def whiten_rows(self, rows: Array) -> Array:
         """Return ``L^-1 v`` for many rows ``(..., count, dim)`` per matrix."""
@@ -169,3 +173,27 @@ def _substitute(lower: Array, vectors: Array) -> Array:
         known = np.einsum("...k,...k->...", lower[..., i, :i], solved[..., :i])
         np.divide(vectors[..., i] - known, lower[..., i, i], out=solved[..., i])
     return solved
+
+
+def _solve(lower: Array, vectors: Array) -> Array:
+    """Solve ``L x = v`` matrix by matrix."""
+    dim = lower.shape[-1]
+    if dim <= BLOCK:
+        # Reversed, the triangle is an upper one, for which LAPACK exchanges no rows.
+        return np.linalg.solve(lower[..., ::-1, ::-1], vectors[..., ::-1, None])[..., ::-1, 0]
+    half = dim // 2
+    first = _solve(lower[..., :half, :half], vectors[..., :half])
+    rest = vectors[..., half:] - np.matvec(lower[..., half:, :half], first)
+    return np.concatenate([first, _solve(lower[..., half:, half:], rest)], axis=-1)
+
+
+def _invert(lower: Array) -> Array:
+    """Invert lower triangles matrix by matrix."""
+    dim = lower.shape[-1]
+    if dim <= BLOCK:
+        return np.linalg.inv(lower.mT).mT
+    half, inverse = dim // 2, np.zeros(lower.shape)
+    first = inverse[..., :half, :half] = _invert(lower[..., :half, :half])
+    second = inverse[..., half:, half:] = _invert(lower[..., half:, half:])
+    inverse[..., half:, :half] = second @ -(lower[..., half:, :half] @ first)
+    return inverse

@@ -5,12 +5,11 @@ from functools import cached_property
 from typing import Annotated
 
 import numpy as np
-from numpy.random import Generator
 
 from grpcls.core.arrays import Array
 from grpcls.core.errors import InputError, inside
 from grpcls.core.limits import MAX_FEATURES
-from grpcls.core.linalg import Definite, asymmetric, entries_last, gram, in_lock_step, transform
+from grpcls.core.linalg import Definite, asymmetric, transform
 from grpcls.core.settings import Matrix, Positive, Range, Vector
 
 Dim = Annotated[int, Range(1, MAX_FEATURES)]
@@ -110,27 +109,14 @@ class Frame:
             vectors *= self._sds
         return vectors
 
+    def stretch_columns(self, columns: Array) -> Array:
+        """The same for vectors that lie along the first axis."""
+        if self._sds is None:
+            return np.tensordot(self.shape.lower, columns, axes=1)
+        return self.stretch(columns.T).T
+
     def move(self, vectors: Array) -> Array:
         """Add the centre, in place."""
         if self.centre.any():
             vectors += self.centre
         return vectors
-
-    def draw_wishart(self, rng: Generator, stack: tuple[int, ...], df: float) -> Array:
-        """Draw Wishart matrices of this shape, ``df > dim - 1``, by Bartlett's decomposition."""
-        from grpcls.core.draws import standard_normal
-
-        dim = self.dim
-        root = np.zeros((dim, dim, *stack))
-        root[np.tri(dim, k=-1, dtype=bool)] = standard_normal(rng, (dim * (dim - 1) // 2, *stack))
-        for index in range(dim):
-            root[index, index] = np.sqrt(rng.chisquare(df - index, stack))
-        if self._sds is None or (self._sds != 1).any():
-            root = np.tensordot(self.shape.lower, root, axes=1)
-        if not in_lock_step(stack, dim):
-            return gram(np.ascontiguousarray(entries_last(root).mT))
-        product = np.empty_like(root)
-        for i in range(dim):  # both factors are triangular, and the product is symmetric
-            np.einsum("jk...,k...->j...", root[i:, : i + 1], root[i, : i + 1], out=product[i:, i])
-            product[i, i:] = product[i:, i]
-        return entries_last(product)

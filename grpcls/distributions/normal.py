@@ -15,6 +15,7 @@ from grpcls.core.linalg import entries_last
 from grpcls.core.moments import Mean, MeanAndScatter, Means, Moments, ThinMoments
 from grpcls.core.protocols import Shortcut, Statistic
 from grpcls.core.settings import Positive, Vector
+from grpcls.distributions.bartlett import draw_wishart
 from grpcls.distributions.frame import Dim, Frame, Shape
 from grpcls.theory.densities import Centre, given_covariance
 
@@ -111,6 +112,6 @@ class Normal:
         """Draw the mean and, independently of it, a scatter from ``Wishart(size - 1, cov)``."""
         frame, mean = self.frame, self.draw_means(size, rng, stack).mean
         if size > frame.dim:
-            return Moments(size, mean, frame.draw_wishart(rng, stack, size - 1))
+            return Moments(size, mean, draw_wishart(frame, size - 1, rng, stack))
         contrasts = standard_normal(rng, (*stack, size - 1, frame.dim))
         return ThinMoments(mean, frame.stretch(contrasts))

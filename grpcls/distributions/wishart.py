@@ -12,6 +12,7 @@ from grpcls.core.errors import InputError
 from grpcls.core.matrices import MatrixSum, Totals, pack, unpack
 from grpcls.core.protocols import Shortcut, Statistic
 from grpcls.core.settings import Positive
+from grpcls.distributions.bartlett import draw_wishart
 from grpcls.distributions.frame import Dim, Frame, Shape, require_df
 from grpcls.theory.wishart_densities import given_scale, log_carrier
 
@@ -53,7 +54,7 @@ class Wishart:
         return MatrixSum(self.df)
 
     def sample(self, rng: Generator, trials: int, size: int) -> Array:
-        return pack(self.frame.draw_wishart(rng, (trials, size), self.df))
+        return pack(draw_wishart(self.frame, self.df, rng, (trials, size)))
 
     def log_density(self, rows: Array) -> Array:
         own = self.log_likelihood(self.sufficient.reduce(rows))
@@ -69,7 +70,7 @@ class Wishart:
 
     def _draw_totals(self, size: int, rng: Generator, stack: tuple[int, ...]) -> Totals:
         """Degrees of freedom add."""
-        return Totals(size, self.frame.draw_wishart(rng, stack, size * self.df))
+        return Totals(size, draw_wishart(self.frame, size * self.df, rng, stack))
 
 
 @dataclass(frozen=True)

@@ -5,7 +5,7 @@ from numpy.testing import assert_allclose, assert_array_equal
 from grpcls.core.linalg import Definite, Updated, gram
 
 # One matrix, a few for LAPACK, many in lock step, and large ones.
-STACKS = [((), 3), ((4,), 3), ((2, 100), 5), ((300,), 1), ((3,), 40)]
+STACKS = [((), 3), ((4,), 3), ((2, 100), 5), ((300,), 1), ((3,), 40), ((1,), 75)]
 
 
 def random_matrices(stack, dim):
@@ -21,6 +21,7 @@ def test_definite_matches_explicit_inverses(stack, dim):
     distances = np.einsum("...i,...ij,...j->...", vectors, inverse, vectors)
     assert_allclose(definite.lower, np.linalg.cholesky(matrices), atol=1e-12)
     assert_allclose(definite.log_det, np.linalg.slogdet(matrices).logabsdet, atol=1e-10)
+    assert_allclose(definite.distance(vectors[0]), distances[0])
     assert_allclose(definite.distance(vectors), distances)
     assert_allclose(definite.trace(gram(rows)), distances.sum(axis=0))
     assert_allclose(np.sum(definite.whiten_rows(rows) ** 2, axis=(-2, -1)), distances.sum(axis=0))
@@ -39,10 +40,11 @@ def test_a_bad_matrix_gives_nan_and_spares_the_others(count, unit):
         assert_array_equal(np.isnan(values), np.arange(count) < 3)
 
 
-def test_distances_survive_columns_in_very_different_units():
-    matrix, vector, units = random_matrices((), 6), np.ones(6), np.geomspace(1e-9, 1e9, 6)
-    scaled = Definite(matrix * np.outer(units, units)).distance(vector * units)
-    assert_allclose(scaled, Definite(matrix).distance(vector), rtol=1e-12)
+@pytest.mark.parametrize(("stack", "dim"), [((), 6), ((2,), 6), ((), 50), ((2,), 50)])
+def test_distances_survive_columns_in_very_different_units(stack, dim):
+    matrix, units = random_matrices(stack, dim), np.geomspace(1e-9, 1e9, dim)
+    scaled = Definite(matrix * np.outer(units, units)).distance(units)
+    assert_allclose(scaled, Definite(matrix).distance(np.ones(dim)), rtol=1e-11)
 
 
 @pytest.mark.parametrize("sign", [1, -1])

@@ -58,6 +58,25 @@ def test_wishart_draws_match_scipy(trials):
     assert stats.ks_2samp(unpack(np.vstack(ours)), theirs, method="asymp").pvalue.min() > LEVEL
 
 
+@pytest.mark.parametrize("df", [0.3, 1, 1.99, 2, 7, 1e9])
+def test_chi_square_draws_match_scipy(df):
+    draws = ChiSquare(df, 3).sample(np.random.default_rng(5), 100_000, 1).ravel()
+    assert stats.kstest(draws, stats.chi2(df, scale=3).cdf, method="asymp").pvalue > LEVEL
+
+
+@pytest.mark.parametrize(
+    ("law", "oracle"),
+    [
+        (NORMAL, stats.norm(1.5, np.sqrt(2))),
+        (SHARED, stats.t(4, 1, np.sqrt(2))),
+        (StudentT(2, shift=1), stats.t(2, 1)),
+        (ChiSquare(3, 2), stats.chi2(3, scale=2)),
+    ],
+)
+def test_mean_and_variance_match_scipy(law, oracle):
+    assert_allclose(law.mean_and_variance(), oracle.stats())
+
+
 def test_independent_t_rows_have_no_shortcut():
     assert StudentT(4).shortcut(MeanAndScatter(), 5) is None
 
