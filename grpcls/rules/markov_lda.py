@@ -11,6 +11,7 @@ from grpcls.core.arrays import Array
 from grpcls.core.errors import InputError, TooSmallError
 from grpcls.core.limits import MAX_STATES
 from grpcls.core.linalg import gram
+from grpcls.core.moments import MeanAndScatter, Moments
 from grpcls.core.protocols import Problem, Traits
 from grpcls.core.rows import join_rows
 from grpcls.core.settings import Key, Range
@@ -22,13 +23,15 @@ from grpcls.theory.wilks import wilks
 LEAST_VARIANCE = 1e-10
 """Added to the variance of every share. A direction in which no sequence varies (a constant
 feature, or the sum of all) then drops out, and one in which only the classes differ decides."""
+MOST_REPORTED = 25
+"""Features whose own statistics are reported: those with the largest F to remove."""
 
 
 @dataclass(frozen=True)
 class OffsetShares:
     """Reduce a sequence to one row (3): the shares of its transitions ``i -> j`` by ``i - j``.
 
-    A sequence with no transition gives NaN. Pooling keeps one row for each sequence.
+    A sequence with no transition gives NaN. Pooling takes the moments of the other rows.
     """
 
     transitions: Transitions
@@ -42,8 +45,12 @@ class OffsetShares:
         with np.errstate(invalid="ignore"):
             return np.asarray(totals[..., :-1] / np.einsum("...i->...", totals)[..., None])
 
-    def pool(self, stacks: Sequence[Array]) -> Array:
-        return join_rows(stacks)
+    def pool(self, stacks: Sequence[Array]) -> Moments:
+        shares = join_rows(stacks)
+        moved = ~np.isnan(shares[..., 0]).reshape(-1, shares.shape[-2]).any(axis=0)
+        if not moved.any():
+            return Moments(0, np.empty(0), np.empty((0, 0)))
+        return MeanAndScatter().reduce(shares if moved.all() else shares[..., moved, :])
 
     @cached_property
     def _columns(self) -> Array:
@@ -104,19 +111,18 @@ class MarkovLda:
             rule._check_sequences(truth.train_groups * len(problem.classes), problem, len(offsets))
         return rule
 
-    def check(self, train: Sequence[Array], problem: Problem) -> None:
-        usable = [shares[~np.isnan(shares[:, 0])] for shares in train]
-        for name, shares in zip(problem.classes, usable, strict=True):
-            if not len(shares):
+    def check(self, train: Sequence[Moments], problem: Problem) -> None:
+        for name, part in zip(problem.classes, train, strict=True):
+            if not part.size:
                 raise InputError(f'class "{name}" has no transition. Add longer sequences.')
-        every = np.concatenate(usable)
-        self._check_sequences(len(every), problem, int(np.sum(np.ptp(every, axis=0) > 0)))
+        spread = sum(part.scatter.diagonal() + (part.mean - train[0].mean) ** 2 for part in train)
+        varying = int(np.count_nonzero(spread))
+        self._check_sequences(sum(part.size for part in train), problem, varying)
 
-    def fit(self, train: Sequence[Array]) -> Discriminant:
-        sizes = np.array([np.count_nonzero(~np.isnan(s[..., 0]), axis=-1).min() for s in train])
-        means = [np.nanmean(shares, axis=-2, keepdims=True) for shares in train]
-        within = sum(gram(np.nan_to_num(s - mean)) for s, mean in zip(train, means, strict=True))
-        centres = np.concatenate(means, axis=-2)
+    def fit(self, train: Sequence[Moments]) -> Discriminant:
+        sizes = np.array([part.size for part in train])
+        within = sum(part.scatter for part in train)
+        centres = np.stack([part.mean for part in train], axis=-2)
         centre = np.average(centres, axis=-2, weights=sizes, keepdims=True)
         gaps = centres - centre
         floor = LEAST_VARIANCE * np.eye(gaps.shape[-1])
@@ -160,22 +166,26 @@ def _wilks_report(model: Discriminant, offsets: Sequence[int], classes: int) -> 
         f"Wilks' lambda {found.wilks_lambda:.5g} on {model.sequences} sequences; Rao's "
         f"F({found.rao_degrees[0]}, {found.rao_degrees[1]:.1f}) = {found.rao_f:.1f}."
     )
-    for at, feature in enumerate(kept):
+    for at in np.sort(np.argsort(-found.f_to_remove)[:MOST_REPORTED]):
         yield (
-            f"Feature k = {offsets[feature]}: lambda on removal {found.lambda_to_remove[at]:.5g}, "
+            f"Feature k = {offsets[kept[at]]}: lambda on removal {found.lambda_to_remove[at]:.5g}, "
             f"F{found.removal_degrees} to remove {found.f_to_remove[at]:.1f}, "
             f"tolerance {found.tolerance[at]:.4f}."
         )
+    if len(kept) > MOST_REPORTED:
+        yield f"Weaker features, used but not shown: {len(kept) - MOST_REPORTED}."
     if left_out := len(offsets) - len(kept):
         yield f"Features left out as constant, or fixed by the others: {left_out}."
 
 
 def _independent(scatter: Array) -> list[int]:
     """Return the features that vary, and that those before them do not determine."""
-    rest, kept = scatter.copy(), []
+    factor = np.zeros_like(scatter)  # Cholesky's, with one row for each feature kept
+    kept: list[int] = []
     for feature in np.flatnonzero(scatter.diagonal() > LEAST_VARIANCE**2).tolist():
-        if rest[feature, feature] > LEAST_VARIANCE * scatter[feature, feature]:
+        earlier = factor[: len(kept), feature:]
+        rest = scatter[feature, feature:] - earlier[:, 0] @ earlier
+        if rest[0] > LEAST_VARIANCE * scatter[feature, feature]:
+            factor[len(kept), feature:] = rest / np.sqrt(rest[0])
             kept.append(feature)
-            later = rest[feature:, feature:]
-            later -= np.outer(later[0], later[0] / later[0, 0])
     return kept

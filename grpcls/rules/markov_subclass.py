@@ -37,7 +37,7 @@ class MarkovSubclass:
     A subclass that forbids a transition of the sequence scores -inf. Otherwise, with ``s_i`` the
     entries that it allows in row ``i`` and ``c_i`` the transitions from state ``i``, it scores
     ``sum(lgamma(s_i) - lgamma(s_i + c_i))``. The rest of the log likelihood,
-    ``sum(lgamma(1 + c_ij))``, is the same for every subclass. A subclass with no rival left scores 0.
+    ``sum(lgamma(1 + c_ij))``, is the same for every subclass. One with no rival left scores 0.
 
     Parameters
     ----------

@@ -13,6 +13,7 @@ from grpcls.core import intervals
 from grpcls.core.arrays import Array
 from grpcls.core.errors import InputError
 from grpcls.core.limits import MAX_SIZE, MAX_TRIAL_NUMBERS
+from grpcls.core.moments import MeanAndScatter
 from grpcls.core.results import TOTAL, Quantity, Row
 from grpcls.core.settings import Range
 from grpcls.core.transitions import Transitions
@@ -156,7 +157,7 @@ class MarkovExperiment(_Means):
         shares = np.stack([self._shares(law, rng, trials) for law in self.laws])
         classes = len(shares)  # the axes are subclass, trial, sequence and feature
         rule = MarkovLda()
-        model = rule.fit(list(shares))
+        model = rule.fit([MeanAndScatter().reduce(part) for part in shares])
         scores = rule.score(model, np.moveaxis(shares, 2, 1)[..., None, :])
         correct = np.mean(scores.argmax(axis=-1) == np.arange(classes)[:, None, None], axis=1)
         found = wilks(model.within, model.between, model.sequences, classes)
