@@ -17,4 +17,4 @@ figure:
   panels: size
   x_scale: log
   y_scale: log
-  labels: {train: Training rows, size: Group size}
+  labels: {train: Training rows, size: Group size, place: Place}

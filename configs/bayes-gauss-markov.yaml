@@ -1,7 +1,8 @@
 title: Gauss-Markov classes
 description: >-
-  The classes differ in their means, or only in how a row follows the one before. In the second
-  case every row has the same law in both, so a rule for independent rows has little to go on.
+  The classes differ in their means, or only in how a row follows the one before. In the first case
+  the rule for independent rows wins, since it has less to estimate. In the second every row has
+  the same law in both classes, and that rule has little to go on.
 seed: 1
 trials: 20000
 classes:
@@ -23,4 +24,4 @@ sweep:
 figure:
   x: size
   panels: difference
-  labels: {size: Group size}
+  labels: {size: Group size, difference: Difference}

@@ -25,7 +25,7 @@ compare:
   - [unbiased-separate, bayes-separate]
 sweep:
   dim: [2, 5]
-  train: [10, 15, 20, 50, 200]
+  train: [10, 15, 50, 200]
 figure:
   x: train
   panels: dim

@@ -17,4 +17,4 @@ figure:
   x: distance
   panels: df
   y_scale: linear
-  labels: {distance: Distance between the classes}
+  labels: {size: Group size, distance: Distance between the classes}

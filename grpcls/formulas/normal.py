@@ -9,6 +9,9 @@ from grpcls.formulas.formula import Formula, by_class
 from grpcls.rules.normal import NormalBayes, NormalPlugin
 from grpcls.theory.normal_errors import excess_limit, linear_error, midpoint_error
 
+MAX_CORRECTION = 0.25
+"""A first-order term that is a larger share of the error is far from the whole excess."""
+
 
 def formulas(rule: Rule, problem: Problem) -> Iterator[Formula]:
     """Yield the exact error on a line, and the plug-in rule's first-order error elsewhere."""
@@ -28,6 +31,6 @@ def formulas(rule: Rule, problem: Problem) -> Iterator[Formula]:
         yield from by_class(problem, "exact", [midpoint_error(distance, size, train_size)] * 2)
     elif isinstance(rule, NormalPlugin) and rule.covariance == "common" and distance > 0:
         optimal = linear_error(distance * math.sqrt(size))
-        error = optimal + excess_limit(distance, size, dim) / train_size
-        if error < 0.5:  # beyond that the expansion says nothing
-            yield from by_class(problem, "approximate", [error] * 2)
+        excess = excess_limit(distance, size, dim) / train_size
+        if excess <= MAX_CORRECTION * min(optimal, 0.5 - optimal):
+            yield from by_class(problem, "approximate", [optimal + excess] * 2)

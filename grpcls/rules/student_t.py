@@ -25,11 +25,13 @@ from grpcls.rules.covariance import (
     true_value,
 )
 from grpcls.theory.densities import Centre
-from grpcls.theory.student_densities import fit_student, independent_rows, two_scales
+from grpcls.theory.student_densities import TOLERANCE, fit_student, independent_rows, two_scales
 
 DF_CHOICES = (100.0, 30.0, 15.0, 8.0, 5.0, 3.0, 2.0, 1.0)
 CHOICE_ROWS = 5000
 """The rows of a class, evenly spaced, that are enough to choose among them."""
+CHOICE_TOLERANCE, CHECK_TOLERANCE = 3e-2, 1e-4
+"""A rough fit has nearly the best likelihood, and a finer one shows that it does not collapse."""
 
 
 @dataclass(frozen=True)
@@ -83,7 +85,7 @@ class StudentTRule:
     def check(self, train: Sequence[Any], problem: Problem) -> None:
         moments = train if self.shared_scale else [MeanAndScatter().reduce(rows) for rows in train]
         require_full_rank(problem, moments, self._common)
-        for name, family in zip(problem.classes, self.fit(train), strict=False):
+        for name, family in zip(problem.classes, self.fit(train, CHECK_TOLERANCE), strict=False):
             if np.isnan(family.matrix.log_det):
                 owner = "the classes have" if self._common else f'class "{name}" has'
                 raise InputError(
@@ -95,11 +97,11 @@ class StudentTRule:
         note = f"Chose {self.df:g} degrees of freedom by likelihood. --option df=NUMBER sets them."
         return [note] if self._chose_df else []
 
-    def fit(self, train: Sequence[Any]) -> list[Family]:
+    def fit(self, train: Sequence[Any], tolerance: float = TOLERANCE) -> list[Family]:
         assert self.df is not None
         if self.shared_scale:
             return families(train, self._common)
-        fits = (fit_student(samples, self.df) for samples in sharing(train, self._common))
+        fits = (fit_student(part, self.df, tolerance) for part in sharing(train, self._common))
         return [Family(Definite(scale), np.inf, tuple(map(Centre, means))) for means, scale in fits]
 
     def score(self, model: Sequence[Family], group: Any) -> Array:
@@ -121,7 +123,7 @@ class StudentTRule:
         ]
         best, record = DF_CHOICES[0], -np.inf
         for df in DF_CHOICES:
-            model = replace(self, df=df).fit(thinned)
+            model = replace(self, df=df).fit(thinned, CHOICE_TOLERANCE)
             fits = [(centre.mean, scale) for scale, _, centres in model for centre in centres]
             likelihood = sum(
                 float(independent_rows(rows, *fit, df))

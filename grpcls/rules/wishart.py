@@ -147,9 +147,10 @@ def _as_squares(rows: Array) -> Array:
 
 def _estimate_df(classes: Sequence[Array], problem: Problem) -> float:
     gaps = [Definite(stack.mean(axis=0)).log_det - Definite(stack).log_det for stack in classes]
-    if not gaps or (gap := float(np.concatenate(gaps).mean())) < 1e-9:
+    if not gaps or np.concatenate(gaps).mean() < 1e-9:
         raise InputError(
             "no class has two different matrices, so their degrees of freedom cannot be "
             f"estimated. Give them, as in {option(problem, 'df', '10')}."
         )
-    return likeliest_df(gap, classes[0].shape[-1])
+    sizes = [len(stack) for stack in classes]
+    return likeliest_df(sizes, float(np.concatenate(gaps).sum()), classes[0].shape[-1])

@@ -5,14 +5,16 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Annotated
 
-from grpcls.core.results import TOTAL, Row
+from grpcls.core.results import TOTAL, Quantity, Row
 from grpcls.core.settings import Level, Range
 from grpcls.distributions.frame import Dim
 from grpcls.distributions.student_t import Freedom
 from grpcls.studies.design import Size
 from grpcls.studies.protocols import Skipped, Total
 from grpcls.theory.normal_errors import linear_error
-from grpcls.theory.student_errors import bounds, shared_scale_error
+from grpcls.theory.student_errors import bounds, overlap_bounds, shared_scale_error
+
+GAPS = Quantity("gaps", "Gap of a Bhattacharyya bound", "bound", "from", plotted=False)
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -20,7 +22,8 @@ class StudentBounds:
     """``study: student-bounds``: the bounds for independent rows, beside two exact errors.
 
     Those are the error for a shared scale, which for one row is the error that the bounds enclose,
-    and the error for normal classes. ``prior`` is that of the first class.
+    and the error for normal classes. ``prior`` is that of the first class. ``gaps`` says how far
+    each Bhattacharyya bound is from the normal error, and from its own limit for infinite ``df``.
     """
 
     df: Freedom
@@ -47,3 +50,9 @@ class StudentBounds:
         if (self.group_size, self.prior) != (1, 0.5):  # there both equal the exact error
             yield Row("known-scales", TOTAL, "lower", found.known_scales)
             yield Row("vote", TOTAL, "upper", found.vote)
+        limits = overlap_bounds(math.exp(-(self.distance**2) / 8), self.group_size, self.prior)
+        for name, bound, limit in zip(
+            ("lower", "upper"), (found.overlap_lower, found.overlap_upper), limits, strict=True
+        ):
+            yield Row(name, "normal error", "exact", abs(bound - normal), quantity=GAPS)
+            yield Row(name, "own limit", "exact", abs(bound - limit), quantity=GAPS)

@@ -14,6 +14,8 @@ from grpcls.theory.quadrature import log_integral
 TOLERANCE = 1e-9
 """The fit has converged when no row's weight changes by more than this share."""
 MAX_STEPS = 2000
+BLOCK_NUMBERS = 2**14
+"""Terms of an integrand that are computed at once."""
 
 
 def log_student(distance: Array, dim: int, log_det: Array, df: float) -> Array:
@@ -51,9 +53,11 @@ def two_scales(
     def log_integrand(log_ratio: Array) -> Array:
         ratio = np.exp(log_ratio)
         growth, left = np.zeros_like(ratio), distance
-        for value, load in zip(values, loads, strict=True):
-            growth += np.log1p(value / ratio)
-            left = left - load / (ratio + value)
+        step = max(1, BLOCK_NUMBERS // ratio.size)
+        for first in range(0, len(values), step):
+            value, load = values[first : first + step, None], loads[first : first + step, None]
+            growth += np.log1p(value / ratio).sum(axis=0)
+            left = left - (load / (ratio + value)).sum(axis=0)
         mean_variance = ratio / size + 1 / centre.size
         growth += np.log1p(np.maximum(left, 0) / mean_variance)
         volume = dim * ((size - 1) * log_ratio + np.log(size * mean_variance))
@@ -78,7 +82,9 @@ def _spectrum(group: Moments, metric: Definite, white_gap: Array) -> tuple[Array
     return np.moveaxis(np.maximum(values, 0), -1, 0), np.moveaxis(np.maximum(loads, 0), -1, 0)
 
 
-def fit_student(samples: Sequence[Array], df: float) -> tuple[list[Array], Array]:
+def fit_student(
+    samples: Sequence[Array], df: float, tolerance: float = TOLERANCE
+) -> tuple[list[Array], Array]:
     """Return each sample's centre and the scale matrix that they share, by maximum likelihood.
 
     Rows ``(..., size, dim)`` are reweighted by ``1 / (df + distance)`` until the weights settle,
@@ -111,9 +117,9 @@ def fit_student(samples: Sequence[Array], df: float) -> tuple[list[Array], Array
             fresh = 1 / (df + squared_length((whitener @ part).mT))
             change = np.maximum(change, np.abs(fresh / weights[index] - 1).max(axis=-1))
             weights[index] = fresh
-        settled = change <= TOLERANCE
+        settled = change <= tolerance
         scales[active[settled]] = scale.matrix[settled]
-        going = (change > TOLERANCE) & (np.min([w.min(axis=-1) for w in weights], axis=0) > 1e-100)
+        going = (change > tolerance) & (np.min([w.min(axis=-1) for w in weights], axis=0) > 1e-100)
         if not going.any():
             break
         if not going.all():

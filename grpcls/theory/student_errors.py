@@ -80,15 +80,17 @@ def overlap(distance: float, df: float, dim: int) -> float:
     return min(1.0, math.exp(log_integral(log_integrand) - special.betaln(power, 0.5)))
 
 
+def overlap_bounds(coefficient: float, size: int, prior: float) -> tuple[float, float]:
+    """Return the lower and upper bound that the Bhattacharyya coefficient of one row gives."""
+    product = 4 * prior * (1 - prior) * coefficient ** (2 * size)
+    return product / (2 + 2 * math.sqrt(1 - product)), math.sqrt(product) / 2
+
+
 def bounds(distance: float, df: float, dim: int, size: int, prior: float = 0.5) -> Bounds:
     """Return the bounds for independent rows. ``prior`` is that of either class."""
-    product = 4 * prior * (1 - prior) * overlap(distance, df, dim) ** (2 * size)
-    return Bounds(
-        product / (2 + 2 * math.sqrt(1 - product)),
-        _known_scales_error(distance, df, size, prior),
-        majority_error(special.stdtr(df, -distance / 2), size),
-        math.sqrt(product) / 2,
-    )
+    lower, upper = overlap_bounds(overlap(distance, df, dim), size, prior)
+    vote = majority_error(special.stdtr(df, -distance / 2), size)
+    return Bounds(lower, _known_scales_error(distance, df, size, prior), vote, upper)
 
 
 def _known_scales_error(distance: float, df: float, size: int, prior: float) -> float:

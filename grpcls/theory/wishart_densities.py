@@ -4,6 +4,7 @@ Each is a term in the group's sum, plus :func:`log_carrier`, which is the same f
 """
 
 import math
+from collections.abc import Sequence
 
 import numpy as np
 
@@ -33,17 +34,23 @@ def given_total(group: Totals, total: Definite, size: int, df: float, sign: int)
     return wishart_ratio(total.log_det, joined.log_det, size * df, group.size * df, side, sign)
 
 
-def likeliest_df(log_det_gap: float, side: int) -> float:
-    """Estimate the degrees of freedom by maximum likelihood.
+def likeliest_df(sizes: Sequence[int], log_det_gap: float, side: int) -> float:
+    """Estimate the degrees of freedom of the matrices in classes of these ``sizes``.
 
-    ``log_det_gap`` is by how much, on average, a matrix's log determinant falls short of that of
-    its class's mean. The estimate is kept within 1e-3 to 1e6 of the least possible value.
+    The likelihood is averaged over each class's scale, under the Bayes rule's prior; maximising
+    over the scales would double the estimate for classes of two. ``log_det_gap`` is by how much,
+    in all, the matrices' log determinants fall short of those of their classes' means. The
+    estimate is kept within 1e-3 to 1e6 of the least possible value.
     """
     from scipy.optimize import minimize_scalar
 
     def loss(log_excess: float) -> float:
         half = (side - 1 + math.exp(log_excess)) / 2
-        return log_multigamma(half, side) + half * (log_det_gap + side - side * math.log(half))
+        return half * log_det_gap + math.fsum(
+            size * (log_multigamma(half, side) + half * side * math.log(size))
+            - log_multigamma(size * half, side)
+            for size in sizes
+        )
 
     best = minimize_scalar(loss, bounds=(math.log(1e-3), math.log(1e6)), options={"xatol": 1e-8})
     return side - 1 + math.exp(best.x)

@@ -19,6 +19,7 @@ def run(classes, rule="optimal", **keys):
 
 
 SHIFTED = [law("normal"), law("normal", shift=1)]
+FAR = [law("normal", dim=5), law("normal", dim=5, shift=3)]
 CHAIN = law("gauss-markov", transition=[[0.5, 0.2], [0, 0.3]], noise=COV)
 SHARED = law("student-t", df=3, scale=COV, shared_scale=True)
 HEAVY = law("student-t", df=3, scale=COV)
@@ -80,6 +81,7 @@ def test_simulation_is_within_four_standard_errors_of_the_formulas(classes, rule
         (SHIFTED, "normal-bayes", {"train_size": 10}),
         (SHIFTED, {"rule": "normal-plugin", "covariance": "common"}, {"train_size": [10, 20]}),
         ([SHARED, {**SHARED, "shift": 2}], "vote", {}),
+        (FAR, {"rule": "normal-plugin", "covariance": "common"}, {"train_size": 10}),
         ([law("chi-square", df=3), law("chi-square", df=5)], "optimal", {}),
     ],
 )
