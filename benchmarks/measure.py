@@ -40,7 +40,10 @@ def cpu_time(work: Callable[[], object], repeats: int = 5) -> float:
 
 
 def process_usage(command: Sequence[object], repeats: int = 3) -> Usage:
-    """Return the least wall time and peak memory of a whole process with compiled bytecode."""
+    """Return the least wall time and peak memory of a whole process with compiled bytecode.
+
+    The first run is not counted, unless there are no ``repeats``.
+    """
     environment = {key: os.environ[key] for key in os.environ.keys() - {"PYTHONDONTWRITEBYTECODE"}}
     runs = []
     for _ in range(repeats + 1):
@@ -55,4 +58,4 @@ def process_usage(command: Sequence[object], repeats: int = 3) -> Usage:
             raise subprocess.CalledProcessError(child.returncode, child.args)
         kilobytes = usage.ru_maxrss / (1024 if sys.platform == "darwin" else 1)
         runs.append(Usage(time.perf_counter() - start, kilobytes / 1024))
-    return Usage(*map(min, zip(*runs[1:], strict=True)))
+    return Usage(*map(min, zip(*(runs[1:] or runs), strict=True)))

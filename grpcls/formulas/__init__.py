@@ -15,5 +15,7 @@ FAMILIES = ("ranks", "normal", "optimal")
 
 def formulas_for(rule: Rule, problem: Problem) -> Iterator[Formula]:
     """Yield every formula that applies to ``rule`` in ``problem``."""
+    if not type(rule).__module__.startswith("grpcls."):
+        return  # a user's subclass of a rule may decide otherwise
     for family in FAMILIES:
         yield from import_module(f"{__name__}.{family}").formulas(rule, problem)

@@ -13,6 +13,7 @@ from typing import Annotated, Any, Literal, Union, get_args, get_origin
 from grpcls.core.registry import Registry
 from grpcls.core.settings import Parser, Probability, Range, settings_of
 from grpcls.distributions import DISTRIBUTIONS
+from grpcls.homogeneity import TESTS
 from grpcls.rules import RULES
 from grpcls.runner.jobs import Budget
 from grpcls.runner.spec import Header
@@ -52,6 +53,7 @@ def spec_schema() -> Schema:
             "distribution": _entry(DISTRIBUTIONS, "distribution", law, any_name=True),
             "contamination": _entry(DISTRIBUTIONS, "distribution", law | stray, any_name=True),
             "rule": _entry(RULES, "rule", {"rule": {}, "name": _schema(str)}),
+            "test": _entry(TESTS, "test", {"test": {}, "name": _schema(str)}),
         },
     }
 

@@ -5,11 +5,14 @@ import signal
 import threading
 import time
 from collections.abc import Callable, Iterator
-from concurrent.futures import BrokenExecutor, Executor, Future
+from concurrent.futures import BrokenExecutor, CancelledError, Executor, Future
 from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass, field
-from functools import cached_property
+from functools import cached_property, partial
+from importlib.metadata import PackageNotFoundError, version
 from typing import Any, TypeVar
+
+import cloudpickle
 
 from grpcls.core.errors import InputError
 from grpcls.core.limits import MAX_WORKERS
@@ -32,6 +35,23 @@ class InProcess(Executor):
 
 
 @dataclass
+class ByValue(Executor):
+    """Sends tasks with the code of users' classes, which the workers may be unable to import."""
+
+    executor: Executor
+
+    def submit(self, fn: Callable[..., T], /, *args: Any, **kwargs: Any) -> Future[T]:
+        return self.executor.submit(_unpack, cloudpickle.dumps(partial(fn, *args, **kwargs)))
+
+
+def _unpack(task: bytes) -> Any:
+    try:
+        return cloudpickle.loads(task)()
+    except ImportError as error:
+        raise InputError(f"a worker lacks a package: {error}. Install it everywhere.") from None
+
+
+@dataclass
 class Workers:
     """An executor that starts on first use, and how many tasks keep it busy."""
 
@@ -51,7 +71,9 @@ class Workers:
         if self.on_demand and work_left < WORTH_A_POOL and patient:
             return InProcess(), 1
         self.on_demand = False
-        return self.executor, 1 if isinstance(self.executor, InProcess) else 2 * self.count() + 1
+        if isinstance(self.executor, InProcess):
+            return self.executor, 1
+        return ByValue(self.executor), 2 * self.count() + 1
 
 
 @contextmanager
@@ -66,7 +88,7 @@ def open_workers(
     with ExitStack() as stack:
         try:
             if cluster is not None:
-                yield _cluster(cluster, stack)
+                yield stack.enter_context(_cluster(cluster))
             elif isinstance(workers, Executor):
                 yield Workers(lambda: workers, lambda: getattr(workers, "_max_workers", 64))
             elif workers == 1:
@@ -109,15 +131,16 @@ def _serve(parent: int) -> None:
     threading.Thread(target=watch, daemon=True).start()
 
 
-def _cluster(address: str, stack: ExitStack) -> Workers:
+@contextmanager
+def _cluster(address: str) -> Iterator[Workers]:
     try:
-        from distributed import Client
+        from distributed import Client, KilledWorker
     except ImportError:
         raise InputError(
             '--cluster needs Dask. Install the extra: pip install ".[cluster]"'
         ) from None
     try:
-        client = stack.enter_context(Client(address, timeout=10, set_as_default=False))
+        client = Client(address, timeout=10, set_as_default=False)
     except (OSError, ValueError) as error:
         raise InputError(
             f"--cluster {address}: {error}. Start a scheduler, and give the address it prints."
@@ -131,4 +154,15 @@ def _cluster(address: str, stack: ExitStack) -> Workers:
             threads, counted = sum(client.nthreads().values()), time.monotonic()
         return max(1, threads)
 
-    return Workers(lambda: client.get_executor(pure=False), count)
+    with client:
+        try:
+            client.run(version, "grpcls")
+        except PackageNotFoundError:
+            raise InputError(f"--cluster {address}: a worker lacks grpcls. Install it.") from None
+        try:
+            yield Workers(lambda: client.get_executor(pure=False), count)
+        except (CancelledError, KilledWorker):
+            raise InputError(
+                f"--cluster {address}: the scheduler is gone, or its workers keep dying. "
+                "Finished chunks are kept: mend the cluster, and run the command again."
+            ) from None

@@ -28,7 +28,8 @@ def test_scalars_stay_text_and_aliases_and_merges_expand():
         ("a: &a [*a]", "no finished &a"),
         ("a:\n\tb: 1", "line 2.*not tabs"),
         ("a: 1\n---\na: 2", "second document"),
-        pytest.param("a: " + "[" * 100_000, "deep", id="nesting"),
+        pytest.param("a: " + "[" * 100_000, "nest", id="nesting"),
+        pytest.param("a: " + "[" * 21 + "]" * 21, "more than 20 deep", id="depth"),
         pytest.param(BOMB, "aliases included", id="aliases"),
     ],
 )
