@@ -130,8 +130,13 @@ claims:
     reference: {value: 0.9682, se: 0.0009}
     expect: differs
     reason: >-
-      With rows drawn uniformly, fewer than 1 experiment in 100 has no mistake. The paper does not
-      say how it drew its matrices.
+      With rows drawn uniformly, about 1 experiment in 100 has no mistake. The paper does not say
+      how it drew its matrices, and more even rows make its result likelier: see markov-draws.
+
+  - claim: Rows drawn as normalised uniform numbers make the subclasses easier to tell apart
+    config: markov-draws
+    select: {quantity: wilks, statistic: "Wilks' lambda", draw: normalised}
+    reference: {below: {draw: esm}, times: 0.7}
 
   - claim: Nearly all sequences need from about 380 to 564 states (table 6)
     config: markov-experiment
@@ -179,4 +184,9 @@ claims:
   - claim: The likelihood rule errs less than the discriminant for every n and D
     config: markov-states
     select: {rule: markov-subclass}
+    reference: {below: {rule: markov-lda}, times: 0.8}
+
+  - claim: So does a chain learned from the same training data, from 8 states on
+    config: markov-states
+    select: {rule: markov-chain, length: [8, 16, 32, 64]}
     reference: {below: {rule: markov-lda}, times: 0.8}

@@ -68,12 +68,17 @@ class Esm(Chain):
         is_short = _LAZY_STEP_COST * size < self.states * inputs and min(size, self.units) <= inputs
         return 0 if is_short else self.states * inputs
 
-    def draw_matrices(self, rng: Generator, count: int) -> Array:
-        """Draw ``(count, states, states)`` matrices of the subclass."""
+    def draw_matrices(self, rng: Generator, count: int, even: bool = False) -> Array:
+        """Draw ``(count, states, states)`` matrices of the subclass.
+
+        With ``even``, a row's spare units fall in proportion to uniform numbers, not exponential
+        ones. That favours even rows, and is no longer this law.
+        """
         units = np.zeros((count, self.states, self.states))
         for row, allowed in enumerate(self.mask):
             entries = allowed.sum()
-            shares = rng.dirichlet(np.ones(entries), count)
+            weights = (rng.random if even else rng.standard_exponential)((count, entries))
+            shares = weights / weights.sum(axis=1, keepdims=True)
             units[:, row, allowed] = 1 + rng.multinomial(self.units - entries, shares)
         return units / self.units
 

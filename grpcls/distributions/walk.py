@@ -136,7 +136,7 @@ def _deal(rng: Generator, inputs: int, dealt: Array, rests: Array) -> None:
     found = 0
     while found < len(rests):
         rests[np.uint64(found)] = word = np.uint64(np.int64(rng.random() * 2**_WORD_BITS))
-        found += (word * outcomes) & mask >= uneven
+        found += int((word * outcomes) & mask >= uneven)
     for place in range(len(dealt)):
         for index in range(len(rests)):
             scaled = rests[index] * base

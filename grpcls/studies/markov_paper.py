@@ -4,7 +4,7 @@ from abc import ABC, abstractmethod
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Annotated, NamedTuple
+from typing import Annotated, Literal, NamedTuple
 
 import numpy as np
 from numpy.random import Generator
@@ -110,11 +110,14 @@ class _Means(Subclasses, ABC):
             yield Row(label.series, label.part, "simulated", *found, trials, label.quantity, capped)
 
     def _estimates(self, total: Total) -> Iterator[intervals.Estimate]:
-        for label, sums in zip(self.labels, total.tally.reshape(2, -1).T.tolist(), strict=True):
+        sums, squares = total.tally.reshape(2, -1).tolist()
+        for label, added, squared in zip(self.labels, sums, squares, strict=True):
             if label.quantity in _SHARES:
-                yield intervals.mean_share(*sums, total.trials, self.sequences_per_subclass)
+                yield intervals.mean_share(
+                    added, squared, total.trials, self.sequences_per_subclass
+                )
             else:
-                yield intervals.mean(*sums, total.trials)
+                yield intervals.mean(added, squared, total.trials)
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -123,12 +126,14 @@ class MarkovExperiment(_Means):
 
     It draws ``matrices`` matrices of each subclass and ``sequences`` sequences from each, trains
     ``markov-lda`` on them, and classifies those same sequences. ``bands`` are ranges of the length
-    that a sequence needs, whose shares are counted.
+    that a sequence needs, whose shares are counted. ``draw`` says how a matrix's rows are drawn:
+    as ``esm`` draws them, or as ``normalised`` uniform numbers, which are more even.
     """
 
     matrices: Annotated[int, Range(2, MAX_SIZE)] = 20
     sequences: Size = 5
     bands: tuple[tuple[int, int], ...] = ()
+    draw: Literal["esm", "normalised"] = "esm"
 
     @property
     def sequences_per_subclass(self) -> int:
@@ -172,7 +177,8 @@ class MarkovExperiment(_Means):
         ]
 
     def _shares(self, law: Esm, rng: Generator, trials: int) -> Array:
-        matrices = law.draw_matrices(rng, trials * self.matrices).repeat(self.sequences, axis=0)
+        matrices = law.draw_matrices(rng, trials * self.matrices, even=self.draw == "normalised")
+        matrices = matrices.repeat(self.sequences, axis=0)
         shares = self.statistic.summarise(law.draw_counts(rng, matrices, self.size))
         return shares.reshape(trials, self.sequences_per_subclass, -1)
 

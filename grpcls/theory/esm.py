@@ -87,7 +87,8 @@ def feature_ranges(subclass: Subclass, states: int, units: int) -> dict[int, tup
     """Return the least and greatest value of each feature (4) over a subclass: (10)-(13).
 
     An allowed entry in a row of ``s`` lies between ``D`` and ``1 - (s - 1) D``, and a feature is
-    the sum of a diagonal divided by the number of states.
+    the sum of a diagonal divided by the number of states. Both ends are attained, except the lower
+    one where ``s`` is 1, which happens only in block-left with three states.
     """
     least = _diagonal_sums(subclass, states, lambda entries: 1)
     most = _diagonal_sums(subclass, states, lambda entries: units - entries + 1)
