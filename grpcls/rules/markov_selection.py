@@ -13,7 +13,9 @@ from grpcls.rules.markov_contexts import END, Contexts, count_contexts, log_like
 
 FOLDS = 5
 BACKOFFS = (0.5, 1.0, 2.0, 4.0, 8.0, 16.0, 32.0, 64.0, 128.0, 256.0)
-ORDER_STEPS = ((0, 1, 2), (3, 4), (5, 6))
+HIGHEST_ORDER = 6
+STATES_PER_CONTEXT = 10
+"""Every order at which a class has this many observations for each context is tried."""
 LEAST_STATES = 10 * FOLDS
 """Training states for each class, on average, below which nothing is chosen."""
 AMPLE_STATES = 300_000
@@ -140,11 +142,15 @@ def _tempered_losses(leads: Array, labels: Array, log_priors: Array) -> tuple[Ar
 
 
 def _order_steps(training: Sequence[Groups], states: int, position: bool) -> list[Sequence[int]]:
-    """Go up to two orders past the last at which a class has more observations than contexts."""
+    """Return the orders that the data fill, then pairs of higher ones to try in turn.
+
+    They end two past the last at which a class has more observations than contexts.
+    """
     observations = max(len(groups if position else groups.rows) for groups in training)
-    highest = 2 + int(math.log(observations, max(2, states)))
-    steps = ([order for order in step if order <= highest] for step in ORDER_STEPS)
-    return [step for step in steps if step]
+    base = max(2, states)
+    orders = range(1 + min(HIGHEST_ORDER, 2 + int(math.log(observations, base))))
+    filled = 1 + max(2, int(math.log(observations / STATES_PER_CONTEXT, base)))
+    return [orders[:filled], *(orders[at : at + 2] for at in range(filled, len(orders), 2))]
 
 
 def _aligned(training: Sequence[Groups]) -> bool:
