@@ -2,7 +2,7 @@ PYTHON ?= python3
 VENV ?= .venv
 BIN := $(VENV)/bin
 
-.PHONY: run test lint bench reproduce clean
+.PHONY: run test lint check bench reproduce docs clean
 
 run: $(VENV)/.run  ## Print the rank paper's table
 	$(BIN)/grpcls simulate
@@ -16,11 +16,21 @@ lint: $(VENV)/.dev
 	$(BIN)/mypy
 	$(BIN)/lint-imports
 
-bench: $(VENV)/.bench  ## Time grpcls beside its peers; pass options in ARGS
-	$(BIN)/python -m benchmarks $(ARGS)
+check: $(VENV)/.run  ## Rerun the papers briefly, and compare with results/
+	$(BIN)/grpcls reproduce --quick --against results/papers
+
+bench: $(VENV)/.bench  ## Time grpcls beside its peers, then survey it; DATA adds real data sets
+	$(BIN)/python -m benchmarks $(DATA:%=--data %)
+	$(BIN)/python -m benchmarks.survey
 
 reproduce: $(VENV)/.run  ## Rebuild results/
 	$(BIN)/grpcls reproduce --out results/papers
+
+docs: $(VENV)/.run  ## Rebuild the references, the schema and the example files
+	$(BIN)/python docs/build.py
+	$(BIN)/grpcls generate examples/lots.yaml --groups 6 --output examples/lots.csv
+	$(BIN)/grpcls generate examples/chains.yaml --groups 6 --output examples/chains.csv
+	$(BIN)/grpcls generate examples/readings.yaml --groups 4 --output examples/readings.csv
 
 clean:
 	rm -rf $(VENV) dist

@@ -5,6 +5,8 @@ import subprocess
 import sys
 import time
 from collections.abc import Callable, Sequence
+from importlib import import_module
+from pathlib import Path
 from typing import NamedTuple
 
 GRPCLS = (sys.executable, "-m", "grpcls")
@@ -26,6 +28,12 @@ class Comparison(NamedTuple):
 class Usage(NamedTuple):
     seconds: float
     megabytes: float
+
+
+def compare(name: str, data: Path | None) -> list[Comparison]:
+    """Run the benchmark in the module ``name``, on one BLAS thread."""
+    os.environ["OMP_NUM_THREADS"] = "1"
+    return list(import_module(f"benchmarks.{name}").comparisons(data))
 
 
 def cpu_time(work: Callable[[], object], repeats: int = 5) -> float:

@@ -1,0 +1,1 @@
+"""Every rule, distribution and test, through each interface, on inputs of awkward shapes."""

@@ -1,0 +1,132 @@
+"""The commands that read tables, their functions and the estimator, with every rule and test."""
+
+from collections.abc import Callable, Iterator
+from functools import cache, partial
+from pathlib import Path
+from typing import NamedTuple
+
+import numpy as np
+import polars as pl
+
+import grpcls
+from benchmarks.measure import GRPCLS
+from benchmarks.survey.cases import Case, Work
+from benchmarks.survey.scripts import BY_NAME
+from benchmarks.survey.simulations import MARKOV, TWO_CLASSES
+from grpcls.homogeneity import TESTS
+from grpcls.rules import RULES
+
+ROWS = 400_000
+OPTIONS = {"wishart": {"features": ["x1"]}, "markov-subclass": {"options": {"n": 5}}}
+
+
+class Shape(NamedTuple):
+    """A table. ``sizes`` cuts a number of rows into groups, of which every other has no label."""
+
+    sizes: Callable[[int], np.ndarray]
+    rows: int = ROWS
+    classes: int = 2
+    dim: int = 3
+    states: int = 5
+
+
+def _of_size(size: int) -> Callable[[int], np.ndarray]:
+    return lambda rows: np.full(rows // size, size)
+
+
+SHAPES = {
+    "tiny groups": Shape(_of_size(2)),
+    "8 huge groups": Shape(lambda rows: np.full(8, rows // 8)),
+    "all sizes differ": Shape(lambda rows: np.arange(2, (2 * rows) ** 0.5, dtype=int)),
+    "training of 10^6": Shape(lambda rows: np.tile([rows // 40, 50], 40), rows=2 * 10**6),
+    "50 classes": Shape(_of_size(10), rows=ROWS // 2, classes=50),
+    "200 features": Shape(_of_size(10), rows=40_000, dim=200),
+    "100 states": Shape(_of_size(100), states=100),
+}
+READINGS = {"many groups": (5, 20), "50 objects": (50, 20), "long": (5, 8_000)}
+"""Objects and rounds."""
+
+
+def cases(folder: Path) -> Iterator[Case]:
+    for name, shape in SHAPES.items():
+        for rule in ["auto", *RULES.homes]:
+            if _suits(rule, shape):
+                yield Case("classify()", name, rule, partial(_classify, folder, name, rule))
+    for rule in ("auto", "normal-bayes"):
+        for name in ("tiny groups", "all sizes differ"):
+            for interface in ("classify", "evaluate", "fit", "frame", "estimator"):
+                yield Case(
+                    interface, name, rule, partial(_otherwise, folder, name, rule, interface)
+                )
+    for name in READINGS:
+        for test in TESTS.homes:
+            yield Case("check_homogeneity()", name, test, partial(_homogeneity, folder, name, test))
+
+
+def _suits(rule: str, shape: Shape) -> bool:
+    if shape.states > 5:
+        return rule in ("auto", "markov-chain", "markov-lda")
+    if rule in (*MARKOV, "wishart") and shape.dim > 3:
+        return False
+    return rule != "optimal" and not (rule in TWO_CLASSES and shape.classes > 2)
+
+
+def _classify(folder: Path, name: str, rule: str, scale: float) -> Work:
+    path = _table(folder, name, scale, rule in MARKOV or SHAPES[name].states > 5)
+    return _work(partial(grpcls.classify, path, rule=rule, **OPTIONS.get(rule, {})), path, rule)
+
+
+def _otherwise(folder: Path, name: str, rule: str, interface: str, scale: float) -> Work:
+    path = _table(folder, name, scale, False)
+    frame = pl.read_csv(path)
+
+    def estimate() -> None:
+        known, new = frame.drop_nulls(), frame.filter(pl.col("label").is_null())
+        fitted = grpcls.GroupClassifier(rule=rule).fit(known[:, 2:], known["label"], known["group"])
+        fitted.predict_groups(new[:, 2:], groups=new["group"])
+
+    functions = {"frame": partial(grpcls.classify, frame, rule=rule), "estimator": estimate}
+    output = folder / ("model.grpcls" if interface == "fit" else "answers.csv")
+    command = [*GRPCLS, interface, path, "--rule", rule, "--output", output]
+    return _work(functions.get(interface, command), path)
+
+
+def _homogeneity(folder: Path, name: str, test: str, scale: float) -> Work:
+    path = _readings(folder, name, scale)
+    return _work(partial(grpcls.check_homogeneity, path, test=test), path, test)
+
+
+def _work(ours: Callable[[], object] | list[object], path: Path, item: str = "") -> Work:
+    script = partial(BY_NAME[item], path) if item in BY_NAME else None
+    return Work(ours, partial(pl.read_csv, path), script)
+
+
+@cache
+def _table(folder: Path, name: str, scale: float, of_states: bool) -> Path:
+    shape, rng = SHAPES[name], np.random.default_rng(1)
+    sizes = shape.sizes(round(shape.rows * scale))
+    groups = np.repeat(np.arange(len(sizes)), sizes)
+    classes = groups // 2 % shape.classes
+    if of_states:
+        steps = rng.binomial(shape.states, 0.3 + 0.4 * classes / shape.classes)
+        columns = {"state": np.cumsum(steps) % shape.states}
+    else:
+        offsets = 0.1 * classes + 0.3 * rng.normal(size=(shape.dim, len(sizes)))[:, groups]
+        columns = {f"x{at + 1}": x for at, x in enumerate(rng.normal(10 + offsets))}
+    path = folder / f"{name} {scale} {of_states}.csv"
+    pl.DataFrame({"group": groups, "label": classes, **columns}).with_columns(
+        group=pl.format("g{}", "group"),
+        label=pl.when(pl.col("group") % 2 == 0).then(pl.format("c{}", "label")),
+    ).write_csv(path, float_precision=6)
+    return path
+
+
+@cache
+def _readings(folder: Path, name: str, scale: float) -> Path:
+    objects, rounds = READINGS[name]
+    rows = np.arange(round(ROWS * scale))
+    noise = np.random.default_rng(1).normal(size=len(rows))
+    columns = {"group": rows // (objects * rounds), "object": rows // rounds % objects, "x": noise}
+    path = folder / f"{name} {scale}.csv"
+    pl.DataFrame(columns).write_csv(path, float_precision=6)
+    return path
