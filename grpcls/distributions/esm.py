@@ -54,7 +54,7 @@ class Esm(Chain):
     def state_count(self) -> int:
         return self.states
 
-    @property
+    @cached_property
     def units(self) -> int:
         return round(1 / self.discreteness)
 
