@@ -32,6 +32,14 @@ def spaced_rows(groups: Groups, count: int) -> Array:
     return np.asarray(groups.starts[:, None] + steps)
 
 
+def thinned(groups: Groups, most: int) -> Groups:
+    """Keep at most so many evenly spaced rows of each group."""
+    sizes = np.minimum(groups.sizes, most)
+    owners = np.repeat(np.arange(len(groups)), sizes)
+    steps = groups.sizes[owners] * (2 * _places_within(sizes) + 1) // (2 * sizes[owners])
+    return Groups(groups.rows.take(groups.starts[owners] + steps, axis=0), sizes)
+
+
 def by_appearance(targets: Array) -> Array:
     """Return a new number for each class: its rank by first appearance."""
     return np.argsort(np.argsort(np.unique(targets, return_index=True)[1]))
@@ -45,7 +53,12 @@ def deal(targets: Array, folds: int) -> Array:
     return np.where(np.bincount(targets)[targets] > 1, dealt, NEVER_HELD_OUT)
 
 
-def fair_sample(targets: Array, count: int, spare_rare: bool = True) -> Array:
+def affordable(groups: Groups | Summaries, numbers: int) -> float:
+    """Return the share of the groups that would hold so many numbers."""
+    return numbers / (groups.rows if isinstance(groups, Groups) else groups.scatters).size
+
+
+def fair_sample(targets: Array, count: float, spare_rare: bool = True) -> Array:
     """Mark about ``count`` shuffled groups, in proportion to the classes."""
     counts = np.bincount(targets)
     least = max(2, count / (4 * len(counts))) if spare_rare else 0
@@ -55,20 +68,23 @@ def fair_sample(targets: Array, count: int, spare_rare: bool = True) -> Array:
     return np.asarray(places < quotas[targets])
 
 
-def runs(groups: Groups, owners: Array, offsets: Array, size: int) -> Groups:
+def runs(groups: Groups, owners: Array, offsets: Array, size: Array | int) -> Groups:
     """Return runs of ``size`` rows from ``offsets`` in ``owners``; a shorter group comes whole."""
     sizes = np.minimum(groups.sizes[owners], size)
     rows = np.repeat(groups.starts[owners] + offsets, sizes) + _places_within(sizes)
     return Groups(groups.rows.take(rows, axis=0), sizes)
 
 
-def pieces(groups: Groups, size: int, most: int) -> tuple[Groups, Array]:
-    """Cut each group into at most ``most`` evenly spaced runs, and return them with their owners."""
-    counts = np.clip(np.rint(groups.sizes / size).astype(int), 1, most)
+def pieces(groups: Groups, sizes: Array, most: int) -> tuple[Groups, Array]:
+    """Cut each group into at most ``most`` evenly spaced runs of its own size among ``sizes``.
+
+    Returns the runs, and the group of each.
+    """
+    counts = np.clip(np.rint(groups.sizes / sizes).astype(int), 1, most)
     owners = np.repeat(np.arange(len(groups)), counts)
-    room = np.maximum(groups.sizes - size, 0)[owners]
+    room = np.maximum(groups.sizes - sizes, 0)[owners]
     offsets = room * _places_within(counts) // np.maximum(counts - 1, 1)[owners]
-    return runs(groups, owners, offsets, size), owners
+    return runs(groups, owners, offsets, sizes[owners]), owners
 
 
 def _places_within(counts: Array) -> Array:

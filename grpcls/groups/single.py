@@ -112,6 +112,13 @@ def summarise(statistic: Statistic[Any], groups: Groups | Summaries) -> Iterator
             yield members, Means(size, groups.means[members])
 
 
+def means_of(groups: Groups | Summaries) -> Array:
+    """Return the means ``(groups, dim)`` of groups, none of them empty."""
+    if isinstance(groups, Summaries):
+        return groups.means
+    return np.asarray(np.add.reduceat(groups.rows, groups.starts) / groups.sizes[:, None])
+
+
 def as_summaries(groups: Groups) -> Summaries:
     """Keep only each group's size, mean and scatter, over its complete rows."""
     complete = groups.keep_rows(~np.isnan(groups.rows).any(axis=1))

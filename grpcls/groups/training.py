@@ -50,9 +50,15 @@ class Training:
         """The number of groups in each class."""
         return np.bincount(self.targets, minlength=len(self.classes))
 
-    def take(self, mask: Array) -> Self:
+    @property
+    def is_sequence(self) -> bool:
+        """Whether the lone feature is text, and some group has a succession of its values."""
+        is_text = len(self.features) == 1 and self.features[0].levels is not None
+        return is_text and bool(self.groups.sizes.max() > 1)
+
+    def take(self, chosen: Array) -> Self:
         """Keep some groups, and the whole list of classes."""
-        return replace(self, groups=select(self.groups, mask), targets=self.targets[mask])
+        return replace(self, groups=select(self.groups, chosen), targets=self.targets[chosen])
 
     def check_classes(self) -> None:
         """Refuse to learn from fewer than two classes."""
@@ -68,13 +74,13 @@ class Training:
             )
 
 
-def select(groups: Groups | Summaries, mask: Array) -> Groups | Summaries:
-    """Keep the groups under a mask, without a copy if that is all of them."""
-    if mask.all():
+def select(groups: Groups | Summaries, chosen: Array) -> Groups | Summaries:
+    """Keep groups by their indices or by a mask, without a copy if that marks them all."""
+    if chosen.dtype == bool and chosen.all():
         return groups
     if isinstance(groups, Groups):
-        return groups.take(mask)
-    return Summaries(groups.sizes[mask], groups.means[mask], groups.scatters[mask])
+        return groups.take(chosen)
+    return Summaries(groups.sizes[chosen], groups.means[chosen], groups.scatters[chosen])
 
 
 def resolve_priors(given: Priors, classes: Sequence[str], counts: Array) -> tuple[float, ...]:

@@ -8,7 +8,7 @@ from typing import NamedTuple
 import numpy as np
 
 from grpcls.core.arrays import Array
-from grpcls.core.linalg import Definite, diagonal, gram
+from grpcls.core.linalg import Definite, diagonal, gram, squared_length
 from grpcls.core.moments import MeanAndScatter, Moments
 from grpcls.core.protocols import Problem, Traits
 from grpcls.rules.conjugate import Prior
@@ -58,21 +58,25 @@ class ClassLaw(NamedTuple):
     """The law of a new group of one class."""
 
     centre: Array
+    scale: Definite
+    """Of the inverse-Wishart law of a group's covariance, whose mean is ``scale / (df - 2)``."""
+    axes: Array
+    """Columns along which that mean is the identity, and that of true means is diagonal."""
     between: Array
-    """The covariance of a new group's true mean about ``centre``."""
-    within: Array
-    """The expected covariance of rows within a group."""
+    """The variances of a new group's true mean about ``centre``, along the axes."""
     df: Array
     """Degrees of freedom: the fewer, the more groups differ in their covariances."""
 
-    def distance(self, group: Moments) -> tuple[Array, Array]:
-        """Return the squared Mahalanobis distance of the group's mean, and the log determinant."""
-        covariance = Definite(self.between + self.within / group.size)
-        return covariance.distance(group.mean - self.centre), covariance.log_det
+    def distance(self, means: Array, sizes: Array | int) -> tuple[Array, Array]:
+        """Return the squared Mahalanobis distances of group means, and the log determinants."""
+        variances = self.between + 1 / np.asarray(sizes)[..., None]
+        gaps = np.vecmat(means - self.centre, self.axes)
+        log_det = self.scale.log_det + np.log(variances / (self.df[..., None] - 2)).sum(axis=-1)
+        return squared_length(gaps / np.sqrt(variances)), log_det
 
-    def of_mean(self, group: Moments) -> Array:
-        """Return the Student log density of the group's mean."""
-        dim, (distance, log_det) = self.centre.shape[-1], self.distance(group)
+    def of_mean(self, means: Array, sizes: Array | int) -> Array:
+        """Return the Student log density of group means."""
+        dim, (distance, log_det) = self.centre.shape[-1], self.distance(means, sizes)
         gammas = _log_gamma((self.df + dim) / 2, 1) - _log_gamma(self.df / 2, 1)
         volume = dim * np.log(math.pi * self.df) + log_det
         return np.asarray(gammas - (volume + (self.df + dim) * np.log1p(distance / self.df)) / 2)
@@ -80,7 +84,7 @@ class ClassLaw(NamedTuple):
     def of_scatter(self, group: Moments) -> Array:
         """Return the log density of the group's contrasts, less a term that classes share."""
         dim, step = self.centre.shape[-1], group.size - 1
-        scale, df = Definite((self.df - 2)[..., None, None] * self.within), self.df + dim - 1
+        scale, df = self.scale, self.df + dim - 1
         gammas = _log_gamma((df + step) / 2, dim) - _log_gamma(df / 2, dim)
         joined = group.added_to(scale).log_det
         ratio = gammas + (df * scale.log_det - (df + step) * joined) / 2
@@ -117,11 +121,15 @@ class RandomEffects:
             within = common + (worth / (worth + dim + 2))[..., None, None] * (own - common)
             doubt = (between + within * np.mean(1 / part.sizes)) / groups
             df = 2 + 1 / (variation / (2 + 2 * variation) + 1 / (worth + dim + 2))
-            laws.append(ClassLaw(part.centre, between + doubt, within, df))
+            variances, axes = _diagonalised(between + doubt, Definite(within))
+            scale = Definite((df - 2)[..., None, None] * within)
+            laws.append(ClassLaw(part.centre, scale, axes, variances, np.asarray(df)))
         return laws
 
     def score(self, model: Sequence[ClassLaw], group: Moments) -> Array:
-        return by_class([law.of_mean(group) + law.of_scatter(group) for law in model])
+        return by_class(
+            [law.of_mean(group.mean, group.size) + law.of_scatter(group) for law in model]
+        )
 
     def explain(self, model: Sequence[ClassLaw], problem: Problem) -> list[str]:
         if not problem.training or max(map(len, problem.training)) > 1:
@@ -130,14 +138,19 @@ class RandomEffects:
 
 
 def _common_within(train: Sequence[Variation]) -> Array:
-    """Pool the covariance within groups, shrunk to a diagonal that is never zero."""
+    """Pool the covariance within groups, shrunk to its diagonal.
+
+    Half the covariance within classes adds the weight of one row, and stands in for it if no group
+    has a second row. A trace of the classes' own spread keeps that regular.
+    """
     rows, dim = sum(part.size for part in train), train[0].mean.shape[-1]
     free = rows - sum(len(part.sizes) for part in train)
-    within = sum(part.within for part in train)
-    overall = np.var([part.mean for part in train], axis=0)
-    in_class = (sum(diagonal(part.scatter) for part in train) + overall / rows) / rows
-    variances = (diagonal(np.asarray(within)) + in_class / 2) / (free + 1)
-    return np.asarray((within + dim * variances[..., None] * np.eye(dim)) / (free + dim))
+    within = np.asarray(sum(part.within for part in train))
+    scatter = np.asarray(sum(part.scatter for part in train))
+    spread = (diagonal(scatter) + np.var([part.mean for part in train], axis=0) / rows) / rows
+    in_class = (scatter + spread[..., None] * np.eye(dim) * (1 + dim**2 / rows)) / (rows + 1)
+    target = (within * np.eye(dim) + in_class / 2) / (free + 1)
+    return np.asarray((within + dim * target) / (free + dim))
 
 
 def _between(train: Sequence[Variation], within: Array) -> Array:
@@ -149,11 +162,15 @@ def _between(train: Sequence[Variation], within: Array) -> Array:
     scatter = np.asarray(sum(part.between for part in train))
     stretch = np.sqrt(diagonal(scatter) / (free * diagonal(within)))
     target = stretch[..., None] * within * stretch[..., None, :]  # the correlations within groups
-    metric = Definite(within)
-    white = metric.whitener @ ((scatter + dim * target) / (free + dim)) @ metric.whitener.mT
-    values, vectors = np.linalg.eigh(white)
+    values, axes = _diagonalised((scatter + dim * target) / (free + dim), Definite(within))
     excess = np.maximum(values - np.mean(1 / sizes), 0)
-    return gram((metric.lower @ (vectors * np.sqrt(excess)[..., None, :])).mT)
+    return gram((within @ axes * np.sqrt(excess)[..., None, :]).mT)
+
+
+def _diagonalised(matrix: Array, metric: Definite) -> tuple[Array, Array]:
+    """Return ``values`` and ``axes`` with ``axes' matrix axes`` diagonal, ``axes' metric axes = I``."""
+    values, vectors = np.linalg.eigh(metric.whitener @ matrix @ metric.whitener.mT)
+    return np.maximum(values, 0), metric.whitener.mT @ vectors
 
 
 def _variation(train: Sequence[Variation]) -> Array:

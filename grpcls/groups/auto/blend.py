@@ -1,80 +1,135 @@
-"""From the members' out-of-fold scores to probabilities that can be believed."""
+"""From the members' out-of-fold scores to probabilities that can be believed.
 
-from dataclasses import dataclass
-from typing import Self
+The blended score is a weighted sum of the opinions, and probabilities are averaged over a posterior
+for how sharply to take it. So a few groups, however well separated, never give certainty, and
+scores that predict nothing give the priors. The weights are themselves cross-validated: the
+sharpness is learned from groups that neither the members nor the weights have seen.
+
+Here scores are ``(opinions, classes, groups)``, since NumPy is slow to reduce a short last axis.
+"""
+
+from typing import NamedTuple, Self
 
 import numpy as np
 from scipy.optimize import minimize
-from scipy.special import log_softmax, softmax, stdtrit
+from scipy.special import softmax, stdtrit
 
 from grpcls.core.arrays import Array
-from grpcls.core.decision import probabilities
+from grpcls.groups.calibration import SHARPNESS, Calibration
 
-SOFTNESS = 2.0
+SOFTNESS = 1.5
 """Score gaps beyond this many typical margins count only logarithmically."""
-EVENNESS = 5.0
-"""The pull of the members' weights toward equal shares, in units of log-likelihood."""
-RIDGE = 0.3
-"""Keeps the weights finite when the out-of-fold scores separate the classes."""
-EVIDENCE = 0.7
-"""What a held-out group is worth: the folds share their training data, and chose the weights."""
-SHARPNESS = np.r_[0, np.geomspace(0.05, 40, 80)]
-"""The factors by which the blended score may be multiplied. Zero gives the priors."""
-TYPICAL_SHARPNESS = 5.0
-NULL_ODDS = 1.0
+TYPICAL_SHARPNESS = 7.0
+"""The mean of its exponential prior."""
+NULL_ODDS = 0.5
 """The prior odds that the data say nothing of the class."""
+EVIDENCE = 0.85
+"""What a held-out group is worth, given that the folds share their training data."""
+SURPRISES = 0.1
+"""Among as many new groups as were held out, so many may follow none of what was learned."""
+MERIT = 0.2
+"""The power of an opinion's own likelihood in the share that it starts from."""
+PULL = 20.0
+"""The pull of the weights toward those shares, in units of log-likelihood."""
+RIDGE = 0.3
+"""Keeps the weights finite when the scores separate the classes."""
 FALSE_ALARMS = 0.005
 """The share of groups of known classes that may be flagged as unlike any."""
 
-
-@dataclass(frozen=True, eq=False)
-class Blend:
-    """A weighted sum of the members' scores, and a posterior over how sharply to take it.
-
-    Probabilities are averaged over that posterior. So a few groups, however well separated, never
-    give certainty, and scores that predict nothing give the priors.
-    """
-
-    margins: Array
-    """Each opinion's typical gap between its first and second class."""
-    weights: Array
-    """Each opinion's share. They add up to 1."""
-    posterior: Array
-    """The probability of each :data:`SHARPNESS`."""
-
-    @classmethod
-    def fit(cls, scores: Array, targets: Array, worth: Array, shares: Array) -> Self:
-        """Learn from out-of-fold scores ``(opinions, groups, classes)``.
-
-        ``worth`` weights the groups, and ``shares`` are the classes' priors among them.
-        """
-        gaps = np.ptp(np.sort(scores, axis=-1)[..., -2:], axis=-1)
-        margins = np.array([np.median(gap[gap > 1e-9]) if gap.max() > 1e-9 else 1 for gap in gaps])
-        softened, offset = _softened(scores, margins), np.log(shares)
-        weights = _weights(softened, targets, worth, offset)
-        blended, truth = np.tensordot(weights, softened, 1), (np.arange(len(targets)), targets)
-        fits = [worth @ log_softmax(factor * blended + offset, -1)[truth] for factor in SHARPNESS]
-        prior = SHARPNESS * np.exp(-SHARPNESS / TYPICAL_SHARPNESS)  # exponential, on a log grid
-        prior[0] = NULL_ODDS * prior.sum()
-        return cls(margins, weights, softmax(np.log(prior) + EVIDENCE * np.array(fits)))
-
-    @property
-    def found_signal(self) -> bool:
-        """Whether held-out groups were classified clearly better than by the priors."""
-        return bool(self.posterior[0] < 0.1)
-
-    def log_posteriors(self, scores: Array, priors: Array) -> Array:
-        """Turn scores ``(opinions, groups, classes)`` into log probabilities."""
-        blended = np.tensordot(self.weights, _softened(scores, self.margins), 1)
-        mixture = np.zeros_like(blended)
-        for index in np.flatnonzero(self.posterior > 1e-12):
-            mixture += self.posterior[index] * probabilities(
-                SHARPNESS[index] * blended + np.log(priors)
-            )
-        return np.asarray(np.log(np.maximum(mixture, np.finfo(float).tiny)))
+_FACTORS = np.array(SHARPNESS)
+_ROUGH_FACTORS = _FACTORS[1:54:4]
 
 
-def strangeness_limit(held_out: Array, groups: int) -> float:
+class Truths(NamedTuple):
+    """What is known of held-out groups."""
+
+    targets: Array
+    worth: Array
+    """1 for a group, and a share of that for each of a group's pieces."""
+    log_priors: Array
+    """``(classes, 1)``, for the groups that were cross-validated."""
+
+    def take(self, mask: Array) -> Self:
+        return type(self)(self.targets[mask], self.worth[mask], self.log_priors)
+
+    def log_chances(self, scores: Array) -> Array:
+        """Return each group's weighted log probability of its own class."""
+        logs = _normalised(scores + self.log_priors)
+        return np.asarray(self.worth * logs[..., self.targets, np.arange(len(self.targets))])
+
+
+def calibrate(scores: Array, strangeness: Array, truths: Truths, folds: Array) -> Calibration:
+    """Learn from what the members said of groups in the ``folds`` that held them out."""
+    margins = np.ptp(np.partition(scores, -2, axis=1)[:, -2:], axis=1).mean(axis=1)
+    margins = np.where(margins > 1e-9, margins, 1)
+    scores = _softened(scores, margins)
+    alone = np.array([truths.log_chances(factor * scores) for factor in _ROUGH_FACTORS])
+    blended, weights = np.empty(scores.shape[1:]), []
+    for held in (folds == fold for fold in np.unique(folds)):
+        start = _shares_by_merit(alone @ ~held)
+        weights.append(_weights(scores.compress(~held, axis=-1), truths.take(~held), start))
+        blended[:, held] = np.tensordot(weights[-1], scores[..., held], 1)
+    fits = np.array([truths.log_chances(factor * blended).sum() for factor in _FACTORS])
+    prior = _FACTORS * np.exp(-_FACTORS / TYPICAL_SHARPNESS)  # the grid is logarithmic
+    prior[0] = NULL_ODDS * prior.sum()
+    groups = truths.worth.sum()
+    posterior = softmax(np.log(prior) + EVIDENCE * fits)
+    posterior[0] += SURPRISES / groups
+    return Calibration(
+        tuple(margins.tolist()),
+        tuple(np.mean(weights, axis=0).tolist()),
+        tuple((posterior / posterior.sum()).tolist()),
+        _strangeness_limit(strangeness, groups),
+    )
+
+
+def log_posteriors(calibration: Calibration, scores: Array, priors: Array) -> Array:
+    """Turn the members' scores into log probabilities ``(groups, classes)``."""
+    softened = _softened(scores, np.array(calibration.margins))
+    blended, log_priors = np.tensordot(calibration.weights, softened, 1), np.log(priors)[:, None]
+    mixture = np.zeros_like(blended)
+    for factor, chance in zip(SHARPNESS, calibration.posterior, strict=True):
+        if chance > 1e-12:
+            mixture += chance * np.exp(_normalised(factor * blended + log_priors))
+    return np.asarray(np.log(np.maximum(mixture, np.finfo(float).tiny)).T)
+
+
+def _normalised(logs: Array) -> Array:
+    logs = logs - logs.max(axis=-2, keepdims=True)
+    return np.asarray(logs - np.log(np.exp(logs).sum(axis=-2, keepdims=True)))
+
+
+def _softened(scores: Array, margins: Array) -> Array:
+    gaps = (scores - scores.max(axis=1, keepdims=True)) / margins[:, None, None]
+    return np.asarray(SOFTNESS * np.arcsinh(gaps / SOFTNESS))
+
+
+def _shares_by_merit(fits: Array) -> Array:
+    """Share out weight by each opinion's log-likelihoods ``(factors, opinions)`` on its own."""
+    fits = fits - _ROUGH_FACTORS[:, None] / TYPICAL_SHARPNESS
+    sharpness = _ROUGH_FACTORS @ softmax(fits, axis=0)
+    return np.asarray(softmax(MERIT * fits.max(axis=0) + np.log(sharpness)))
+
+
+def _weights(scores: Array, truths: Truths, start: Array) -> Array:
+    """Find the non-negative weights of greatest penalised likelihood, and return their shares."""
+    flat = scores.reshape(len(scores), -1)
+    truth = truths.worth * (np.arange(scores.shape[1])[:, None] == truths.targets)
+
+    def loss(weights: Array) -> tuple[float, Array]:
+        logs = _normalised((weights @ flat).reshape(truth.shape) + truths.log_priors)
+        total = weights.sum() + 0.05  # with no weight at all, shares would be undefined
+        drift = weights / total - start
+        value = -np.vdot(truth, logs) + PULL * drift @ drift + RIDGE * total**2 / 2
+        slope = flat @ (truths.worth * np.exp(logs) - truth).ravel() + RIDGE * total
+        return value, slope + 2 * PULL * (drift - drift @ weights / total) / total
+
+    bounds, options = [(1e-6, None)] * len(start), {"ftol": 1e-13, "gtol": 1e-7, "maxcor": 20}
+    weights = minimize(loss, start, jac=True, bounds=bounds, options=options).x
+    return np.asarray(weights / weights.sum())
+
+
+def _strangeness_limit(held_out: Array, groups: float) -> float:
     """Return the strangeness that a new group of a known class should seldom pass.
 
     It is the larger of the observed quantile and Student's prediction limit, which few ``groups``
@@ -83,26 +138,3 @@ def strangeness_limit(held_out: Array, groups: int) -> float:
     reach = stdtrit(groups - 1, 1 - FALSE_ALARMS) * np.sqrt(1 + 1 / groups)
     predicted = held_out.mean() + reach * held_out.std(ddof=1)
     return float(max(predicted, np.quantile(held_out, 1 - FALSE_ALARMS))) + 1e-9
-
-
-def _softened(scores: Array, margins: Array) -> Array:
-    gaps = (scores - scores.max(axis=-1, keepdims=True)) / margins[:, None, None]
-    return np.asarray(SOFTNESS * np.arcsinh(gaps / SOFTNESS))
-
-
-def _weights(scores: Array, targets: Array, worth: Array, offset: Array) -> Array:
-    """Find the non-negative weights of greatest penalised likelihood, and return their shares."""
-    flat, truth = scores.reshape(len(scores), -1), np.eye(len(offset))[targets]
-
-    def loss(weights: Array) -> tuple[float, Array]:
-        logs = log_softmax((weights @ flat).reshape(truth.shape) + offset, axis=-1)
-        total = weights.sum() + 0.05
-        unevenness = weights @ weights / total**2
-        value = -worth @ (truth * logs).sum(axis=-1) + EVENNESS * unevenness + RIDGE * total**2 / 2
-        slope = flat @ (worth[:, None] * (np.exp(logs) - truth)).ravel() + RIDGE * total
-        return value, slope + 2 * EVENNESS * (weights / total - unevenness) / total
-
-    start, bounds = np.full(len(flat), 1 / len(flat)), [(1e-6, None)] * len(flat)
-    options = {"ftol": 1e-13, "gtol": 1e-7}
-    weights = minimize(loss, start, jac=True, bounds=bounds, options=options).x
-    return np.asarray(weights / weights.sum())

@@ -1,9 +1,11 @@
 """Members that model a group's rows: the package's own rules, steadied by a pooled prior."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
+from scipy.linalg import eigh
 
 from grpcls.core.arrays import Array
 from grpcls.core.dataset import Summaries
@@ -13,40 +15,37 @@ from grpcls.core.moments import MeanAndScatter, Moments
 from grpcls.core.protocols import Statistic
 from grpcls.core.ragged import Groups
 from grpcls.groups.auto.members import Sample
-from grpcls.groups.single import pooled, score_groups, summarise
+from grpcls.groups.single import means_of, pooled, score_groups, summarise
 from grpcls.groups.training import select
 from grpcls.rules.gauss_markov import GaussMarkovRule, Series
 from grpcls.rules.normal import NormalBayes
 from grpcls.rules.random_effects import RandomEffects
 
-MOST_COLUMNS = 24
-MOST_LAGGED_COLUMNS = 12
+WIDTHS = {"leading": 24, "lagged": 12}
+"""The most columns in each view. A row and its predecessor together have twice as many."""
 RIDGE = 1e-3
 """A variance that is negligible in a standardised column, and keeps a covariance regular."""
 
 
 class Axes:
-    """The training columns that vary, or their first principal components if they are many."""
+    """Views of standardised columns: themselves, or their first principal components."""
 
-    def __init__(self, groups: Groups | Summaries, most: int) -> None:
+    def __init__(self, groups: Groups | Summaries) -> None:
         if isinstance(groups, Groups):
-            some = groups.rows[:: 1 + len(groups.rows) // 20_000]
-            whole = MeanAndScatter().reduce(some)
+            whole = MeanAndScatter().reduce(groups.rows[:: 1 + len(groups.rows) // 20_000])
         else:
             whole = pooled(MeanAndScatter(), groups)
-        covariance = whole.scatter / whole.size
-        varying = diagonal(covariance) > 1e-12
-        if varying.sum() <= most:
-            self.matrix = np.eye(len(varying))[:, varying]
-        else:
-            values, vectors = (part[..., -most:] for part in np.linalg.eigh(covariance))
-            self.matrix = vectors[:, values > 1e-9] / np.sqrt(values[values > 1e-9])
+        dim = len(whole.mean)
+        wanted = max(0, dim - max(WIDTHS.values())), dim - 1
+        values, vectors = eigh(whole.scatter / whole.size, subset_by_index=wanted)
+        components = vectors[:, values > 1e-9] / np.sqrt(values[values > 1e-9])
+        self.matrices = {
+            name: components[:, -most:] if dim > most else np.eye(dim)
+            for name, most in WIDTHS.items()
+        }
 
-    def __call__(self, groups: Groups | Summaries) -> Groups | Summaries:
-        if isinstance(groups, Groups):
-            return Groups(groups.rows @ self.matrix, groups.sizes)
-        scatters = self.matrix.T @ groups.scatters @ self.matrix
-        return Summaries(groups.sizes, groups.means @ self.matrix, scatters)
+    def views(self, groups: Groups | Summaries) -> dict[str, Groups | Summaries]:
+        return {name: _projected(groups, matrix) for name, matrix in self.matrices.items()}
 
 
 class Effects:
@@ -55,47 +54,64 @@ class Effects:
     rule = RandomEffects()
 
     def __init__(self, sample: Sample, targets: Array) -> None:
-        self.axes = Axes(sample.groups, MOST_COLUMNS)
-        self.laws = self.rule.fit(_by_class(self.rule.statistic, self.axes(sample.groups), targets))
+        train = _by_class(self.rule.statistic, sample.views["leading"], targets)
+        ridge = RIDGE * np.eye(len(train[0].mean))
+        self.laws = self.rule.fit(
+            [replace(part, scatter=part.scatter + part.size * ridge) for part in train]
+        )
 
     def scores(self, sample: Sample) -> Array:
-        scores = np.empty((2, len(self.laws), len(sample.groups.sizes)))
-        for members, stack in summarise(self.rule.statistic, self.axes(sample.groups)):
-            scores[0][:, members] = [law.of_mean(stack) for law in self.laws]
+        groups = sample.views["leading"]
+        scores = np.empty((2, len(self.laws), len(groups.sizes)))
+        means = means_of(groups)
+        scores[0] = [law.of_mean(means, groups.sizes) for law in self.laws]
+        for members, stack in summarise(self.rule.statistic, groups):
             scores[1][:, members] = [law.of_scatter(stack) for law in self.laws]
         return scores.mT
 
     def strangeness(self, sample: Sample) -> Array:
-        """The Mahalanobis distance of the mean from the nearest class, made nearly normal."""
-        nearest = np.empty(len(sample.groups.sizes))
-        for members, stack in summarise(self.rule.statistic, self.axes(sample.groups)):
-            nearest[members] = np.min([law.distance(stack)[0] for law in self.laws], axis=0)
-        return np.cbrt(nearest)
+        """The cube root makes a squared distance nearly normal."""
+        return np.cbrt(self.distances(sample, sample.groups.sizes))
+
+    def distances(self, sample: Sample, sizes: Array | int) -> Array:
+        """The squared Mahalanobis distance of each mean, as of so many rows, from its nearest class."""
+        means = means_of(sample.views["leading"])
+        return np.asarray(np.min([law.distance(means, sizes)[0] for law in self.laws], axis=0))
 
 
 class Normal:
     """``normal-bayes``. Its evidence is taken to grow as the square root of a group's size."""
 
+    view = "leading"
+
     def __init__(self, sample: Sample, targets: Array) -> None:
-        self.axes, rule = Axes(sample.groups, MOST_COLUMNS), NormalBayes()
-        train = _by_class(rule.statistic, self.axes(sample.groups), targets)
+        rule = NormalBayes()
+        train = _by_class(rule.statistic, sample.views[self.view], targets)
         self.trained = Trained(rule, _steadied(train))
 
     def scores(self, sample: Sample) -> Array:
         equal = (1.0,) * len(self.trained.train)
-        scores, _ = score_groups(self.trained, self.axes(sample.groups), equal)
+        scores, _ = score_groups(self.trained, sample.views[self.view], equal)
         return np.asarray(scores / np.sqrt(sample.groups.sizes[:, None]))
 
 
 class Autoregression(Normal):
     """``gauss-markov``, likewise."""
 
+    view = "lagged"
+
     def __init__(self, sample: Sample, targets: Array) -> None:
-        self.axes, rule = Axes(sample.groups, MOST_LAGGED_COLUMNS), GaussMarkovRule()
-        train = _by_class(rule.statistic, self.axes(sample.groups), targets)
+        rule = GaussMarkovRule()
+        train = _by_class(rule.statistic, sample.views[self.view], targets)
         rows = [series.rows for series in train]
         pairs = [series.pairs if series.pairs.size else _unrelated(series.rows) for series in train]
         self.trained = Trained(rule, list(map(Series, _steadied(rows), _steadied(pairs))))
+
+
+def _projected(groups: Groups | Summaries, matrix: Array) -> Groups | Summaries:
+    if isinstance(groups, Groups):
+        return Groups(groups.rows @ matrix, groups.sizes)
+    return Summaries(groups.sizes, groups.means @ matrix, matrix.T @ groups.scatters @ matrix)
 
 
 def _by_class(statistic: Statistic[Any], groups: Groups | Summaries, targets: Array) -> list[Any]:

@@ -1,36 +1,28 @@
 """A committee's members, trained on all groups and calibrated on held-out ones."""
 
-from collections.abc import Iterator
+from collections.abc import Mapping
 from dataclasses import dataclass
-from typing import NamedTuple, Self, cast
+from typing import Self, cast
 
 import numpy as np
 
 from grpcls.core.arrays import Array
 from grpcls.core.dataset import Summaries
+from grpcls.core.errors import InputError
 from grpcls.core.ragged import Groups
-from grpcls.groups.auto.blend import Blend, strangeness_limit
+from grpcls.groups.auto.blend import Truths, calibrate
 from grpcls.groups.auto.members import Committee, Leader, Member, Sample
+from grpcls.groups.calibration import Calibration
 from grpcls.groups.progress import tracked
-from grpcls.groups.sampling import NEVER_HELD_OUT, deal, fair_sample
+from grpcls.groups.sampling import NEVER_HELD_OUT, affordable, deal, fair_sample
 from grpcls.groups.training import select
 
 FOLDS = 5
-MOST_VALIDATED_GROUPS = 4000
-MOST_VALIDATED_ROWS = 150_000
-FEWEST_VALIDATED_GROUPS = 200
-BLOCK_GROUPS = 4000
-"""Groups classified at once, which bounds the memory that their summaries take."""
-
-
-class Calibration(NamedTuple):
-    """All that cross-validation finds."""
-
-    blend: Blend
-    limit: float
-    """The strangeness above which a group is unlike any class."""
-    accuracy: float
-    """On the held-out groups. The blend was fitted to them, so it is slightly flattering."""
+VALIDATED_GROUPS = (200, 4000)
+VALIDATED_NUMBERS = 10**6
+"""Cross-validation takes about so many numbers, from a count of groups within those bounds."""
+BLOCK_NUMBERS = 40_000
+"""Groups times features that are classified at once, which bounds the memory for summaries."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -40,6 +32,8 @@ class Ensemble:
     committee: Committee
     members: tuple[Member, ...]
     calibration: Calibration
+    shares: Mapping[str, float]
+    """The weight of each member's opinions together."""
 
     @classmethod
     def train(
@@ -54,47 +48,56 @@ class Ensemble:
         sample = committee.prepare(groups)
         calibration = calibration or _cross_validate(committee, sample, targets, owners)
         trainers = tracked(list(committee.trainers.values()), "Training")
-        return cls(committee, tuple(train(sample, targets) for train in trainers), calibration)
+        members = tuple(train(sample, targets) for train in trainers)
+        first = sample.take(np.arange(len(targets)) == 0)
+        opinions = [len(_opinions(member, first)) for member in members]
+        if sum(opinions) != len(calibration.weights):
+            raise InputError("the model's calibration does not suit its data. Fit it again.")
+        shares = np.bincount(np.repeat(np.arange(len(members)), opinions), calibration.weights)
+        named = dict(zip(committee.trainers, shares.tolist(), strict=True))
+        return cls(committee, members, calibration, named)
 
-    def opinions(self, groups: Groups | Summaries) -> tuple[Array, Array]:
-        """Return the members' scores ``(opinions, groups, classes)``, and each one's strangeness."""
-        blocks = np.arange(len(groups.sizes)) // BLOCK_GROUPS
-        parts = [
-            _consult(self.members, self.committee.prepare(select(groups, blocks == block)))
-            for block in tracked(range(blocks[-1] + 1), "Classifying")
-        ]
-        scores, strangeness = zip(*parts, strict=True)
-        return np.concatenate(scores, axis=1), np.concatenate(strangeness)
+    def consult(self, groups: Groups | Summaries) -> tuple[Array, Array]:
+        """Return the scores ``(opinions, classes, groups)``, and each group's strangeness."""
+        blocks = np.arange(len(groups.sizes)) * max(10, len(self.committee.used)) // BLOCK_NUMBERS
+        return _joined(
+            [
+                _consult(self.members, self.committee.prepare(select(groups, blocks == block)))
+                for block in tracked(range(blocks[-1] + 1), "Classifying")
+            ]
+        )
 
 
 def _cross_validate(
     committee: Committee, sample: Sample, targets: Array, owners: Array
 ) -> Calibration:
     labels = targets[np.unique(owners, return_index=True)[1]]
-    affordable = MOST_VALIDATED_ROWS * len(labels) // int(sample.groups.sizes.sum())
-    chosen = fair_sample(
-        labels, np.clip(affordable, FEWEST_VALIDATED_GROUPS, MOST_VALIDATED_GROUPS)
-    )
+    share = affordable(sample.groups, VALIDATED_NUMBERS)
+    chosen = fair_sample(labels, np.clip(share * len(labels), *VALIDATED_GROUPS))
     dealt = np.zeros(len(labels), dtype=int)
     dealt[chosen] = deal(labels[chosen], FOLDS)
-    worth = (1 / np.bincount(owners))[owners]
-    sample, kept = sample.take(chosen[owners]), chosen[owners]
-    folds, targets, worth = dealt[owners][kept], targets[kept], worth[kept]
-    held, parts = [], []
-    for fold in tracked(range(folds.max() + 1), "Cross-validating"):
+    kept = chosen[owners]
+    sample, targets, owners = sample.take(kept), targets[kept], owners[kept]
+    folds, held, parts = dealt[owners], [], []
+    for fold in tracked(np.setdiff1d(folds, NEVER_HELD_OUT).tolist(), "Cross-validating"):
         inside, known = sample.take(folds != fold), targets[folds != fold]
         members = tuple(train(inside, known) for train in committee.trainers.values())
         parts.append(_consult(members, sample.take(folds == fold)))
         held.append(np.flatnonzero(folds == fold))
-    scores, strangeness = (np.concatenate(part, axis=-min(2, part[0].ndim)) for part in zip(*parts))
-    order = np.concatenate(held)
-    counts = np.bincount(labels[chosen])
-    blend = Blend.fit(scores, targets[order], worth[order], counts / counts.sum())
-    right = blend.log_posteriors(scores, counts).argmax(axis=-1) == targets[order]
-    limit = strangeness_limit(strangeness, round(worth[order].sum()))
-    return Calibration(blend, limit, float(np.average(right, weights=worth[order])))
+    order, log_priors = np.concatenate(held), np.log(np.bincount(labels[chosen]))[:, None]
+    truths = Truths(targets, 1 / np.bincount(owners)[owners], log_priors)
+    return calibrate(*_joined(parts), truths.take(order), folds[order])
 
 
 def _consult(members: tuple[Member, ...], sample: Sample) -> tuple[Array, Array]:
-    scores = [np.array(member.scores(sample), ndmin=3, copy=None) for member in members]
-    return np.concatenate(scores), cast(Leader, members[0]).strangeness(sample)
+    scores = np.concatenate([_opinions(member, sample) for member in members])
+    return scores, cast(Leader, members[0]).strangeness(sample)
+
+
+def _opinions(member: Member, sample: Sample) -> Array:
+    return np.array(member.scores(sample), ndmin=3).mT
+
+
+def _joined(parts: list[tuple[Array, Array]]) -> tuple[Array, Array]:
+    scores, strangeness = zip(*parts, strict=True)
+    return np.ascontiguousarray(np.concatenate(scores, axis=-1)), np.concatenate(strangeness)

@@ -1,7 +1,7 @@
 """What the ensemble asks of the classifiers in it, and the form in which they see groups."""
 
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any, Protocol, Self
 
 import numpy as np
@@ -18,10 +18,19 @@ class Sample:
 
     groups: Groups | Summaries
     tables: Mapping[str, Any]
+    views: Mapping[str, Groups | Summaries] = field(default_factory=dict)
+    """The same groups in fewer columns."""
 
     def take(self, mask: Array) -> Self:
         tables = {name: table[mask] for name, table in self.tables.items()}
-        return type(self)(select(self.groups, mask), tables)
+        views = {name: select(view, mask) for name, view in self.views.items()}
+        return type(self)(select(self.groups, mask), tables, views)
+
+    @property
+    def rows(self) -> Groups:
+        """The groups, for a member that only serves tables of rows."""
+        assert isinstance(self.groups, Groups)
+        return self.groups
 
     def joined(self, names: Sequence[str]) -> Array:
         """Put side by side those of the named tables that these groups have."""

@@ -16,8 +16,8 @@ POWERS = (1.0, 0.5, 1.5, 0.0, 2.0)
 """Yeo-Johnson powers. Within this range no value is squeezed below a bound."""
 TAILS = (np.inf, 2.0)
 """How many deviations out a value begins to count only logarithmically."""
-PLAINNESS = 0.015
-"""The log-likelihood per row that each of the two transformations must earn."""
+ROW_COST, GROUP_COST = 0.015, 1.5
+"""Each transformation must earn so much log-likelihood per row, and so much over the groups."""
 MOST_LEVELS = 30
 FITTED_ROWS = 4000
 FARTHEST = 1e6
@@ -73,11 +73,11 @@ class Scaling:
     columns: tuple[Column, ...]
 
     @classmethod
-    def fit(cls, rows: Array, features: Sequence[Feature]) -> Self:
-        columns = []
+    def fit(cls, groups: Groups, features: Sequence[Feature]) -> Self:
+        columns, cost = [], ROW_COST + GROUP_COST / max(len(groups), len(groups.rows) / 20)
         for index, feature in enumerate(features):
-            values = np.ascontiguousarray(rows[:, index])
-            for function in _functions(values, feature):
+            values = np.ascontiguousarray(groups.rows[:, index])
+            for function in _functions(values, feature, cost):
                 made = function(values)
                 if (sd := np.nanstd(made)) > 0:
                     columns.append(Column(index, function, np.nanmean(made), sd))
@@ -96,20 +96,20 @@ class Scaling:
         return Groups(np.ascontiguousarray(made.T), groups.sizes)
 
 
-def _functions(values: Array, feature: Feature) -> list[Curve | Level | np.ufunc]:
+def _functions(values: Array, feature: Feature, cost: float) -> list[Curve | Level | np.ufunc]:
     """Choose the functions of a feature. Whether a cell is missing may be one of them."""
     present = values[~np.isnan(values)]
     gaps: list[Curve | Level | np.ufunc] = [np.isnan] if len(present) < len(values) - 2 else []
     if len(present) == 0 or present.max() - present.min() <= ROUNDING * np.abs(present).max():
         return gaps
     if feature.levels is None:
-        return [_best_curve(present), *gaps]
+        return [_best_curve(present, cost), *gaps]
     counts = np.bincount(present.astype(int))
     common = np.argsort(-counts, kind="stable")[: min(MOST_LEVELS, np.count_nonzero(counts))]
     return [*map(Level, common[: 1 if len(common) == 2 else None]), *gaps]
 
 
-def _best_curve(values: Array) -> Curve:
+def _best_curve(values: Array, cost: float) -> Curve:
     """Choose the curve under which the values are most nearly normal."""
     ordered = np.sort(values)
     some = ordered[np.linspace(0, len(values) - 1, min(len(values), FITTED_ROWS)).astype(int)]
@@ -121,6 +121,6 @@ def _best_curve(values: Array) -> Curve:
     def fit(curve: Curve) -> float:
         bent, log_slope = curve.with_log_slope(some)
         changes = (curve.power != 1) + (curve.tail < np.inf)
-        return float(np.mean(log_slope) - np.log(bent.std()) - PLAINNESS * changes)
+        return float(np.mean(log_slope) - np.log(bent.std()) - cost * changes)
 
     return max((Curve(*plain[:2], *shape) for shape in product(POWERS, TAILS)), key=fit)

@@ -1,7 +1,7 @@
 """The committee for sequences of states."""
 
 from collections.abc import Sequence
-from functools import partial
+from functools import cached_property, partial
 from typing import Any
 
 import numpy as np
@@ -16,39 +16,38 @@ from grpcls.groups.auto.members import Sample, Trainer
 from grpcls.groups.auto.tabular import Forest, Learner
 from grpcls.rules.markov_selection import count_groups, score_groups
 
+BACKOFF = 8.0
 LONGEST_WORD = 4
 MOST_WORDS = 30_000
+COMMON_WORDS = 400
 MOST_ALIGNED = 4000
 """Positions times states, beyond which sequences are not compared position by position."""
 
 
 class Chains:
-    """``markov-chain``. Each order, with a light and a heavy back-off, is an opinion."""
+    """``markov-chain``. Each order up to the given one is an opinion."""
 
     def __init__(
         self, states: int, order: int, position: bool, sample: Sample, targets: Array
     ) -> None:
-        assert isinstance(groups := sample.groups, Groups)
-        parts = [groups.take(targets == code) for code in range(targets.max() + 1)]
+        parts = [sample.rows.take(targets == code) for code in range(targets.max() + 1)]
         self.contexts = count_groups(parts, states, order, position)
-        self.longest = groups.sizes.max()
 
     def scores(self, sample: Sample) -> Array:
         scores = self._log_likelihoods(sample) / np.sqrt(sample.tables["present"])[:, None, None]
         return np.moveaxis(scores, -1, 0)
 
     def strangeness(self, sample: Sample) -> Array:
-        """How surprising a state is, on average, to the class that it surprises least."""
+        """How surprising a step is, on average, to the class that it surprises least.
+
+        A missing or unknown state surprises as much as a blind guess.
+        """
         best = self._log_likelihoods(sample)[..., 1].max(axis=-1)
         present, sizes = sample.tables["present"], sample.groups.sizes
         return np.asarray((-best + (sizes - present) * np.log(self.contexts.states)) / sizes)
 
     def _log_likelihoods(self, sample: Sample) -> Array:
-        assert isinstance(sample.groups, Groups)
-        return score_groups(self.contexts, sample.groups, [BACKOFF])[..., 0]
-
-
-BACKOFF = 16.0
+        return score_groups(self.contexts, sample.rows, [BACKOFF])[..., 0]
 
 
 class OnTable:
@@ -72,21 +71,58 @@ class Linear:
         return np.asarray(scores if scores.ndim == 2 else np.c_[-scores, scores])
 
 
-class SequenceCommittee:
-    """For one column of states."""
+class Vocabulary:
+    """The commonest words, or runs of up to :data:`LONGEST_WORD` states, of training sequences."""
 
-    def __init__(self, groups: Groups, features: Sequence[Feature]) -> None:
-        self.used = tuple(features)
-        self.treatments = {"as a sequence of states": [features[0].name]}
-        self.states = len(features[0].levels or ())
-        owners, words = self._words(_coded(groups))
+    def __init__(self, groups: Groups, states: int) -> None:
+        self.states = states
+        owners, words = self._words(groups)
         found, counts = np.unique(words, return_counts=True)
         self.words = np.sort(found[np.argsort(-counts, kind="stable")[:MOST_WORDS]])
-        spread = np.bincount(self._counts(_coded(groups)).indices, minlength=len(self.words))
+        table = self._counts(owners, words, len(groups))
+        spread = np.bincount(table.indices, minlength=len(self.words))
         self.rarity = 1 + np.log((1 + len(groups)) / (1 + spread))
+        self.common = np.argsort(-spread, kind="stable")[:COMMON_WORDS]
+
+    def table(self, groups: Groups) -> Any:
+        """Return sparse rows of unit length, in which a word counts more the rarer it is."""
+        table = self._counts(*self._words(groups), len(groups))
+        table.data = np.log1p(table.data) * self.rarity[table.indices]
+        return normalize(table)
+
+    def _words(self, groups: Groups) -> tuple[Array, Array]:
+        """Return the group and the code of every word."""
+        states, owners = groups.rows[:, 0], groups.owners
+        ends = np.flatnonzero(states != GAP)
+        codes, found = states[ends] + 1, []
+        for back in range(1, LONGEST_WORD + 1):
+            found.append((owners[ends], codes))
+            longer = ends - back >= groups.starts[owners[ends]]
+            longer[longer] = states[ends[longer] - back] != GAP
+            ends = ends[longer]
+            codes = codes[longer] * (self.states + 1) + states[ends - back] + 1
+        owners, codes = map(np.concatenate, zip(*found, strict=True))
+        return owners, codes
+
+    def _counts(self, owners: Array, words: Array, groups: int) -> Any:
+        columns = np.searchsorted(self.words, words) % len(self.words)
+        known = self.words[columns] == words
+        entries = np.ones(known.sum()), (owners[known], columns[known])
+        return sparse.csr_array(entries, shape=(groups, len(self.words)))
+
+
+class SequenceCommittee:
+    """For one column of states. Sequences of one length are also compared position by position."""
+
+    def __init__(self, groups: Groups, features: Sequence[Feature]) -> None:
+        self.states = len(features[0].levels or ())
+        self.used = tuple(features) if np.isfinite(groups.rows).any() and self.states > 1 else ()
+        self.treatments: dict[str, list[str]] = {}
+        self.groups = _coded(groups)
         self.trainers: dict[str, Trainer] = {
             "markov-chain": partial(Chains, self.states, 4, False),
             "linear on short words": partial(OnTable, Linear, "words"),
+            "forest on short words": partial(OnTable, Forest, "common words"),
         }
         length = int(groups.sizes[0])
         aligned = (groups.sizes == length).all() and length * self.states <= MOST_ALIGNED
@@ -98,44 +134,27 @@ class SequenceCommittee:
                 "forest on positions": partial(OnTable, Forest, "positions"),
             }
 
+    @cached_property
+    def vocabulary(self) -> Vocabulary:
+        return Vocabulary(self.groups, self.states)
+
     def prepare(self, groups: Groups | Summaries) -> Sample:
         assert isinstance(groups, Groups)
         coded = _coded(groups)
-        words = self._counts(coded)
-        words.data = np.log1p(words.data) * self.rarity[words.indices]
-        states = coded.rows[:, 0]
-        present = np.bincount(coded.owners[states != GAP], minlength=len(coded))
-        tables = {"words": normalize(words), "present": np.maximum(present, 1)}
+        words, states, owners = self.vocabulary.table(coded), coded.rows[:, 0], coded.owners
+        tables = {
+            "words": words,
+            "common words": words[:, self.vocabulary.common].astype(np.float32).toarray(),
+            "present": np.maximum(np.bincount(owners[states != GAP], minlength=len(coded)), 1),
+        }
         if self.length:
-            places = np.arange(len(states)) - np.repeat(coded.starts, coded.sizes)
+            places = np.arange(len(states)) - coded.starts[owners]
             kept = (states != GAP) & (places < self.length)
             positions = np.zeros((len(coded), self.length * self.states), np.float32)
-            positions[coded.owners[kept], (places * self.states + states)[kept]] = 1
-            tables |= {
-                "positions": positions,
-                "unit positions": normalize(sparse.csr_array(positions)),
-            }
+            positions[owners[kept], (places * self.states + states)[kept]] = 1
+            tables["positions"] = positions
+            tables["unit positions"] = normalize(sparse.csr_array(positions, dtype=float))
         return Sample(coded, tables)
-
-    def _words(self, groups: Groups) -> tuple[Array, Array]:
-        """Return the group and the code of every run of up to :data:`LONGEST_WORD` states."""
-        states, owners = groups.rows[:, 0], groups.owners
-        ends = np.flatnonzero(states != GAP)
-        codes, found = states[ends] + 1, []
-        for back in range(1, LONGEST_WORD + 1):
-            found.append((owners[ends], codes))
-            longer = (ends - back >= groups.starts[owners[ends]]) & (states[ends - back] != GAP)
-            ends = ends[longer]
-            codes = codes[longer] * (self.states + 1) + states[ends - back] + 1
-        owners, codes = map(np.concatenate, zip(*found, strict=True))
-        return owners, codes
-
-    def _counts(self, groups: Groups) -> Any:
-        owners, words = self._words(groups)
-        columns = np.searchsorted(self.words, words) % len(self.words)
-        known = self.words[columns] == words
-        entries = np.ones(known.sum()), (owners[known], columns[known])
-        return sparse.csr_array(entries, shape=(len(groups), len(self.words)))
 
 
 def _coded(groups: Groups) -> Groups:

@@ -13,7 +13,7 @@ from grpcls.groups.auto.members import Sample
 from grpcls.groups.sampling import fair_sample
 
 MOST_KERNEL_GROUPS = 1500
-MOST_FOREST_GROUPS = 6000
+MOST_FOREST_GROUPS = 3000
 TREES = 32
 FARTHEST = 6.0
 """Deviations at which a summary is cut off, so that one wild value cannot decide alone."""
@@ -123,13 +123,13 @@ class Kernel:
 class Forest:
     """Extremely randomised trees."""
 
-    def __init__(self, table: Array, targets: Array) -> None:
+    def __init__(self, table: Array, targets: Array, leaf: int = 1) -> None:
         chosen = fair_sample(targets, MOST_FOREST_GROUPS)
         width, self.shares = table.shape[1], np.bincount(targets[chosen]) / chosen.sum()
         self.forest = ExtraTreesClassifier(
             TREES,
-            max_features=max(1, int(min(0.3 * width, 3 * width**0.5))),
-            min_samples_leaf=1 + int(chosen.sum()) // 1500,
+            max_features=max(1, int(min(0.3 * width + 0.8, 2 * width**0.5))),
+            min_samples_leaf=leaf + int(chosen.sum()) // 1500,
             random_state=0,
         ).fit(table[chosen], targets[chosen])
 

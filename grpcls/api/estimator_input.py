@@ -1,0 +1,99 @@
+"""The arrays and data frames that scikit-learn passes around, as groups of checked values."""
+
+from collections.abc import Sequence
+from typing import Any, NamedTuple
+
+import numpy as np
+from sklearn.utils.validation import check_array, column_or_1d, validate_data
+
+from grpcls.core.arrays import Array
+from grpcls.core.dataset import Feature
+from grpcls.core.errors import InputError, unknown
+from grpcls.core.ragged import Groups
+from grpcls.tables.frames import read_frame
+from grpcls.tables.layout import Layout
+from grpcls.tables.values import read_values
+
+
+class Grouped(NamedTuple):
+    """Groups in order of appearance."""
+
+    features: tuple[Feature, ...]
+    groups: Groups
+    ids: Array
+    owners: Array
+    """The group of each row of ``X``."""
+    has_ids: bool
+
+
+def read_grouped(
+    estimator: Any, X: Any, ids: Any, states: bool = False, like: Sequence[Feature] = ()
+) -> Grouped:
+    """Check ``X`` for ``fit`` or, given the features that it had as ``like``, for a later call.
+
+    Unlike a file's reader this guesses nothing: every column but that of the groups is a feature.
+    """
+    if not hasattr(X, "columns") or 0 in X.shape:
+        X = check_array(X, dtype=None, ensure_all_finite=False, input_name="X")
+    validate_data(estimator, X, reset=not like, skip_check_array=True)
+    if isinstance(X, np.ndarray):
+        columns = {f"x{place}": column for place, column in enumerate(X.T)}
+    else:
+        columns = {str(name): X[name] for name in X.columns}
+    if estimator.group_column is not None:
+        if ids is not None and not _same_groups(ids, columns[_name(estimator, list(columns))]):
+            raise InputError("groups= and group_column= disagree. Give only one of them.")
+        ids = columns.pop(_name(estimator, list(columns)))
+    if not columns:
+        raise InputError("X has no column but that of the groups. Add the measurements.")
+    names = list(columns)
+    frame = _typed(columns) if isinstance(X, np.ndarray) else X
+    sheet = read_frame(frame.reset_index(drop=True) if hasattr(frame, "iloc") else frame)
+    states = states or (len(like) == 1 and like[0].levels is not None)
+    features, rows = read_values(sheet, [name.strip() for name in names], Layout(), states, like)
+    unique, owners = _numbered(np.arange(len(rows)) if ids is None else ids)
+    if len(owners) != len(rows):
+        raise InputError(f"X has {len(rows):,} rows and groups has {len(owners):,}. Give one each.")
+    groups = Groups(rows[np.argsort(owners, kind="stable")], np.bincount(owners))
+    return Grouped(features, groups, unique, owners, ids is not None)
+
+
+def _name(estimator: Any, names: Sequence[str]) -> str:
+    """Find ``group_column`` among the names of the columns."""
+    column = estimator.group_column
+    if isinstance(column, str):
+        if column not in names:
+            raise unknown("group_column", column, names)
+        return column
+    if not -len(names) <= column < len(names):
+        raise InputError(f"group_column is {column}, and X has {len(names)} columns. Count from 0.")
+    return str(names[column])
+
+
+def _typed(columns: dict[str, Array]) -> dict[str, Array]:
+    """Make numbers of the columns of an array that hold them, and text of the others."""
+    typed = {}
+    for name, column in columns.items():
+        try:
+            typed[name] = column.astype(float)
+        except ValueError:
+            typed[name] = np.where(_missing(column), "", column).astype(str)
+    return typed
+
+
+def _missing(values: Array) -> Array:
+    return np.asarray((values != values) | (values == None))  # noqa: E711 - cell by cell
+
+
+def _numbered(ids: Any) -> tuple[Array, Array]:
+    """Return the distinct ids in order of appearance, and each row's place among them."""
+    ids = column_or_1d(ids, input_name="groups")
+    if _missing(ids).any():
+        raise InputError(f"row {_missing(ids).argmax()} (from 0) has no group. Give it one.")
+    keys = ids.astype(str) if ids.dtype == object else ids
+    _, firsts, codes = np.unique(keys, return_index=True, return_inverse=True)
+    return ids[np.sort(firsts)], np.argsort(np.argsort(firsts))[codes]
+
+
+def _same_groups(ids: Any, others: Any) -> bool:
+    return np.array_equal(_numbered(ids)[1], _numbered(others)[1])
