@@ -21,6 +21,7 @@ _HELP = {
     "state-unit": ("UNIT", "A state is a whole cell, or each word or character in it."),
     "date-format": ("FORMAT", "How dates are written, such as %d/%m/%Y."),
     "missing": ("WORDS", "Further marks of a missing value, such as -999."),
+    "header": ("NAMES", "Name the columns of a file that has no header: group,label,x."),
     "separator": ("CHAR", "What separates cells: a character, tab or space."),
     "decimal": ("CHAR", "The decimal mark: . or ,"),
     "encoding": ("NAME", "The text encoding, such as cp1250."),

@@ -1,7 +1,7 @@
 """Read a table of observations in labelled groups."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 import polars as pl
@@ -16,7 +16,7 @@ from grpcls.tables.layout import Layout, Source, items
 from grpcls.tables.levels import read_levels
 from grpcls.tables.names import are_numbered, fold, is_unnamed
 from grpcls.tables.sequences import STATE_NAMES, Spread, join_spread, spread_cells, spread_columns
-from grpcls.tables.sheet import Expected, Sheet
+from grpcls.tables.sheet import Expected, Sheet, is_whole, quoted
 from grpcls.tables.sources import open_sheet
 from grpcls.tables.summaries import SummaryColumns
 from grpcls.tables.values import read_values
@@ -111,6 +111,25 @@ class _Reader:
             summaries = summary.read(self.layout, names)
             return self.grouping.by_row(()), tuple(map(Feature, names)), summaries
         names = self._feature_columns()
+        if self._are_numbered_states(names):
+            return replace(self, states=True)._rows(names)
+        return self._rows(names)
+
+    def _are_numbered_states(self, names: list[str]) -> bool:
+        """A lone column that is called "state" and holds whole numbers is a sequence."""
+        if self.states or self.like or len(names) != 1 or fold(names[0]) not in STATE_NAMES:
+            return False
+        column = self.sheet[names[0]]
+        if not column.dtype.is_numeric() or not is_whole(column):
+            return False
+        if self.grouping.one_row_each or (column.abs() >= 10**6).any():
+            raise self.sheet.fault(
+                f"column {quoted(names[0])} may hold strings of digits. Pass --sequence "
+                f"'{names[0]}' if they are states, or rename it if they are numbers."
+            )
+        return True
+
+    def _rows(self, names: list[str]) -> _Contents:
         spread = self._spread(names)
         return self._sequences(names, spread) if spread else self._observations(names)
 

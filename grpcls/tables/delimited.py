@@ -11,17 +11,16 @@ from itertools import chain
 
 import polars as pl
 
-from grpcls.core.errors import InputError
 from grpcls.core.limits import MAX_FILE_CELLS
 from grpcls.tables.dialect import HEAD_BYTES, Head, decoded, read_head
-from grpcls.tables.header import name_columns, skipped_note
+from grpcls.tables.header import given_names, name_columns, skipped_note
 from grpcls.tables.layout import Layout
-from grpcls.tables.names import fold, is_unnamed, stand_in
+from grpcls.tables.names import fold, is_unnamed
 from grpcls.tables.numbers import evident_mark
 from grpcls.tables.records import Records
-from grpcls.tables.sheet import Expected, Sheet
+from grpcls.tables.sheet import Expected, Sheet, too_large
 
-_PLAIN_NUMBERS = re.compile(r"(?:[-+]?[0-9.,]*(?:[eE][-+]?[0-9]+)?\n)+")
+_PLAIN_NUMBERS = re.compile(r"(?:[-+]?[0-9.,]*(?:[eE][-+]?[0-9]+)?\n|NA\n)+")
 _SAMPLE_ROWS = 50
 
 
@@ -61,7 +60,7 @@ class _Body:
     def names(self) -> list[str]:
         rows, at = list(self.head.rows), self.head.header.row
         if self.expected.bare:
-            return [stand_in(place) for place in range(max(map(len, rows[at:])))]
+            return given_names(self.layout, max(map(len, rows[at:])), self.records.source)
         shapes = [(row[0], len(row)) for row in self.head.body]
         if shapes and shapes == [(str(row + 1), len(rows[at]) + 1) for row in range(len(shapes))]:
             rows[at] = ["", *rows[at]]  # R numbers the rows and gives that column no header cell
@@ -89,14 +88,15 @@ class _Body:
         width = len(self.names)
         text: dict[str, pl.DataType] = dict.fromkeys(map(str, range(width)), pl.String())
         checked = self.records.checked(self.first, self.least, width)
-        for schema in (text | self._numbers(), text) if self._is_regular() else ():
+        for numbers in (self._numbers(), {}) if self._is_regular() else ():
             with suppress(pl.exceptions.PolarsError):
                 frame = pl.read_csv(
                     self.records.data,
                     has_header=False,
                     skip_lines=self.records.line_of(self.first) - 1,
                     separator=self.records.separator,
-                    schema=schema,
+                    schema=text | numbers,
+                    null_values=dict.fromkeys(numbers, "NA") or None,
                     decimal_comma=self.mark == ",",
                 )
                 if self._may_be_padded(frame):
@@ -115,20 +115,31 @@ class _Body:
         return {
             str(at): pl.Float64()
             for at, cells in enumerate(zip(*rows, strict=True))
-            if any(cells)
+            if set(cells) - {"", "NA"}
             and _PLAIN_NUMBERS.fullmatch("\n".join(cells) + "\n")
             and not self.expected.is_text(self.names[at])
         }
 
     def _is_regular(self) -> bool:
-        """Whether Polars cuts the text as the walk does: no lone CR, no space before a quote."""
-        start, separator = self.records.data[:HEAD_BYTES], self.records.separator
+        """Whether Polars cuts the text as the walk does.
+
+        It does not at a lone CR, a space before a quote, a quote that opens the last cell, or
+        runs of spaces that stand for one separator.
+        """
+        data, separator = self.records.data, self.records.separator
+        start, end = data[:HEAD_BYTES], data[-99:].rstrip()
+        if separator == " " and any(gap in data for gap in (b"  ", b"\t", b"\n ", b" \n", b" \r")):
+            return False
         odd = re.search(rb"\r[^\n]", start) or f'{separator} "'.encode() in start
-        return bool(self.head.body) and separator != " " and not odd
+        open_end = end.endswith((b'\n"', f'{separator}"'.encode()))
+        return bool(self.head.body) and not odd and not open_end
 
     def _may_be_padded(self, frame: pl.DataFrame) -> bool:
-        """Polars pads a short row in silence. Counting separators rules that out without a walk."""
-        if not self.least or not frame.to_series(self.least - 1).has_nulls():
+        """Polars pads a short row in silence. Two cheap signs rule that out without a walk."""
+        if not self.least or not (last := frame.to_series(self.least - 1)).has_nulls():
+            return False
+        suspects = frame.filter(last.is_null())
+        if all(column.null_count() == suspects.height for column in suspects):
             return False
         data = self.records.data
         above = sum(max(len(row) - 1, 0) for row in self.head.rows[: self.first])
@@ -139,7 +150,4 @@ class _Body:
     def _check_size(self) -> None:
         data, width = self.records.data, len(self.names)
         if width * len(data) > MAX_FILE_CELLS and width * data.count(b"\n") > MAX_FILE_CELLS:
-            raise InputError(
-                f"{self.records.source}: the table has more than {MAX_FILE_CELLS:,} cells, "
-                "which is the limit. Split it into several files."
-            )
+            raise too_large(self.records.source, MAX_FILE_CELLS, "cells")

@@ -7,6 +7,7 @@ from charset_normalizer import from_bytes
 
 from grpcls.core.errors import InputError
 from grpcls.tables.header import HEAD_ROWS, Header, check_width, find_header, used_width
+from grpcls.tables.numbers import is_number
 from grpcls.tables.records import Records
 from grpcls.tables.sheet import Expected
 
@@ -28,6 +29,11 @@ class Head:
         return [row for row in self.rows[self.header.row + 1 :] if used_width(row)]
 
     @property
+    def numbers(self) -> int:
+        """How many of the first rows begin with a number."""
+        return sum(is_number(row[0]) for row in self.rows if row)
+
+    @property
     def merit(self) -> tuple[int, bool, bool]:
         width = len(self.rows[self.header.row])
         fitting = sum(used_width(row) <= width <= len(row) for row in self.body)
@@ -41,13 +47,13 @@ def decoded(source: str, data: bytes, encoding: str | None) -> tuple[bytes, list
             return data.decode(encoding).encode(), []
         except (LookupError, ValueError) as error:
             raise InputError(f"{source}: {error}. Check --encoding.") from None
-    match = from_bytes(data, cp_isolation=["utf_8", "utf_16", "cp1251", "cp1252"]).best()
+    match = from_bytes(data, cp_isolation=["ascii", "utf_8", "utf_16", "cp1251", "cp1252"]).best()
     if match is None:
         raise InputError(
             f"{source}: this is not a workbook, Parquet, or text in UTF-8, UTF-16, cp1251 or "
-            "cp1252. Save it as one of these, or name its encoding with --encoding."
+            "cp1252. Unpack it, save it as one of these, or name its encoding with --encoding."
         )
-    if match.encoding == "utf_8":
+    if match.encoding in ("ascii", "utf_8"):
         return data, []
     return str(match).encode(), [
         f"read as {match.encoding}. If names look wrong, pass --encoding, such as --encoding utf-8."
@@ -69,4 +75,4 @@ def read_head(source: str, data: bytes, separator: str | None, expected: Expecte
                 check_width(lines[0].count(candidate.encode()) + 1, source)
             rows = [cells for _, cells in Records(source, sample, candidate).walk()]
             heads.append(Head(candidate, rows, find_header(rows, expected)))
-    return max(heads, key=lambda head: head.merit)
+    return max(heads, key=lambda head: (expected.bare and head.numbers, head.merit))

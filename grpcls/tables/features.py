@@ -19,12 +19,14 @@ from grpcls.tables.sheet import Sheet, quoted, side_by_side, trimmed
 
 _MOST_CATEGORIES = 50
 _SAMPLE_ROWS = 2_000
+_DATED_ROWS = 100
 
 # Why a column is left out. The first reasons give way if nothing else is left.
 _FREE_TEXT = "text that seldom repeats"
 _COUNTER = "a time or a counter"
 _CONSTANT = "the same text in every row"
 _ID = "an id"
+_REMARK = "remarks"
 _DATE = "dates or times"
 _UNNAMED = "no name"
 _EMPTY = "no values"
@@ -136,6 +138,8 @@ class Chooser:
             if self.states:
                 return None
             raise stray_word(self.sheet, name, self.layout)
+        if suspects.is_named_remark(name):
+            return _REMARK
         filled = len(column) - column.null_count()
         if len(values) > _MOST_CATEGORIES or len(values) > max(filled / 2, 3):
             return _FREE_TEXT
@@ -150,8 +154,10 @@ class Chooser:
             values, groups = self._numbers(names, rows), self.groups[order]
             marked = suspects.counters(values, np.zeros_like(groups))
             marked |= suspects.counters(values := values[order], groups)
+            marked |= suspects.are_packed_dates(values[:_DATED_ROWS])
             for at, name in enumerate(names):
-                if not marked[at] and suspects.may_be_clock(name):
+                hinted = suspects.may_be_clock(name) or suspects.is_unix_time(values[0, at])
+                if hinted and not marked[at]:
                     marked[at] = suspects.rises(values[:, at], groups)
             names = [name for name, is_counter in zip(names, marked, strict=True) if is_counter]
         return names
@@ -163,7 +169,7 @@ class Chooser:
             return False
         if len(column) > 30 and column[0] is not None and column.is_sorted():
             return column.n_unique() > len(column) / 2
-        return suspects.may_be_clock(name)
+        return suspects.may_be_clock(name) or suspects.is_unix_time(float(column[0] or 0))
 
     def _numbers(self, names: list[str], rows: int) -> Array:
         frame = side_by_side(self.sheet[name] for name in names)

@@ -10,7 +10,7 @@ import polars as pl
 from grpcls.core.errors import InputError
 from grpcls.core.limits import MAX_FILE_CELLS
 from grpcls.tables.header import distinct_names
-from grpcls.tables.sheet import Sheet
+from grpcls.tables.sheet import Sheet, too_large
 
 FRAME = "the data frame"
 
@@ -19,10 +19,7 @@ def read_parquet(source: str, data: bytes) -> Sheet:
     try:
         scan = pl.scan_parquet(io.BytesIO(data))
         if len(scan.collect_schema()) * scan.select(pl.len()).collect().item() > MAX_FILE_CELLS:
-            raise InputError(
-                f"{source}: the table has more than {MAX_FILE_CELLS:,} cells, which is the limit. "
-                "Split it into several files."
-            )
+            raise too_large(source, MAX_FILE_CELLS, "cells")
         frame = scan.collect()
     except (pl.exceptions.PolarsError, pl.exceptions.PanicException, OSError):
         raise InputError(f"{source}: this Parquet file is damaged. Write it again.") from None

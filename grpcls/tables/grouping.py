@@ -85,6 +85,9 @@ class Grouping:
         """Return the groups where a row holds many observations. Unnamed, each row is one."""
         if self.named:
             return self.named
+        ids = [name for name in self.free if name not in features and is_id(name, self.sheet[name])]
+        if len(ids) == 1 and self.sheet[ids[0]].is_unique().all():
+            return read_groups(self.sheet, ids[0], self.layout)
         self._refuse_ids(features)
         rows = np.arange(len(self.sheet))
         return Coded(rows, pl.Series(rows + 1).cast(pl.String))

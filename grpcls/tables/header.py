@@ -9,6 +9,7 @@ from typing import NamedTuple
 
 from grpcls.core.errors import InputError
 from grpcls.core.limits import MAX_COLUMNS
+from grpcls.tables.layout import Layout, items
 from grpcls.tables.names import fold, stand_in
 from grpcls.tables.numbers import is_number
 from grpcls.tables.sheet import Expected, quoted
@@ -32,7 +33,7 @@ def find_header(rows: Sequence[Row], expected: Expected) -> Header:
     wanted = {fold(name) for name in (*expected.text[:10], *expected.others[:10])}
     widths = [used_width(row) for row in rows]
     usual = max(Counter(filter(None, widths)).items(), key=lambda item: item[::-1], default=(0, 0))
-    matches = [_matches(row, wanted) for row in rows]
+    matches = [] if expected.bare else [_matches(row, wanted) for row in rows]
     if any(matches):
         best = max(range(len(rows)), key=lambda at: (matches[at], widths[at] >= usual[0]))
         return Header(best, matches[best])
@@ -49,9 +50,20 @@ def name_columns(rows: Sequence[Row], header: Header, place: str) -> list[str]:
     if not header.matches and _is_data(cells, rows[header.row + 1 :]):
         raise InputError(
             f"{place}: the table starts with values, not with the names of its columns. "
-            "Add a row of names above them."
+            "Add a row of names above them, or list them with --header."
         )
     return distinct_names(cells, place)
+
+
+def given_names(layout: Layout, width: int, source: str) -> list[str]:
+    """Name the columns of a table that has no header, by ``--header`` as far as it goes."""
+    names = items(layout.header)
+    if len(names) > width:
+        raise InputError(
+            f"{source}: --header names {len(names)} columns, and the table has {width}. "
+            "Give one name for each, or check --separator."
+        )
+    return distinct_names(names + [""] * (width - len(names)), source)
 
 
 def distinct_names(cells: Row, place: str) -> list[str]:
@@ -81,6 +93,11 @@ def skipped_note(rows: Sequence[Row], header: Header) -> list[str]:
     return [f"skipped the line {quoted(skipped[0])}{more} above the header."]
 
 
+def is_remark(cell: str) -> bool:
+    """Tell a line of prose from a name, a number, or a row with other separators."""
+    return bool(re.search(r"[^\w./-]", cell.strip())) and not re.search(r"[,;|\t]\S", cell)
+
+
 def used_width(row: Row) -> int:
     """Count a row's cells up to the last that is not blank."""
     return next((at for at in range(len(row), 0, -1) if row[at - 1].strip()), 0)
@@ -91,7 +108,8 @@ def _filled(row: Row) -> int:
 
 
 def _cleaned(row: Row) -> list[str]:
-    cells = [" ".join(unicodedata.normalize("NFC", cell).split()) for cell in row]
+    visible = (unicodedata.normalize("NFC", cell.strip("\u200b\ufeff")) for cell in row)
+    cells = [" ".join(cell.split()) for cell in visible]
     return [cell.removeprefix("# ") for cell in cells[:1]] + cells[1:]  # as NumPy writes a header
 
 

@@ -52,9 +52,14 @@ def whole_table(sheet: Sheet) -> Coded:
 
 
 def required_names(sheet: Sheet, column: str, what: str) -> Coded:
-    """Code a column in which every row must name something."""
+    """Code a column in which every row names something, or the first row of each block does."""
     coded = code_names(sheet[column])
     if coded.codes[row := coded.codes.argmin()] == GAP:
+        named = coded.codes != GAP
+        blocks = np.count_nonzero(named[:-1] & ~named[1:])
+        if named[0] and blocks > 1 and named.sum() == len(coded.names) < 2 * blocks:
+            sheet.note(f"took each empty cell of {quoted(column)} for the {what} above it.")
+            return Coded(np.maximum.accumulate(coded.codes), coded.names)
         raise sheet.fault(
             f"the cell in column {quoted(column)} is empty. Name the {what} in every row, "
             "or delete the row if it holds no data.",

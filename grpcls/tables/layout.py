@@ -43,6 +43,8 @@ class Layout:
         The columns that name the object and the round of a reading, for homogeneity tests.
     missing
         Further words that mark a missing value, such as ``-999``.
+    header
+        The names of the columns, for a file that starts with its values.
     separator, decimal, encoding, sheet, date_format
         How the file is written.
     """
@@ -59,6 +61,7 @@ class Layout:
     object: str | None = None
     round: str | None = None
     missing: Names = None
+    header: Names = None
     separator: str | None = None
     decimal: str | None = None
     encoding: str | None = None

@@ -8,7 +8,7 @@ import polars as pl
 from grpcls.core.arrays import Array
 from grpcls.core.dataset import Feature
 from grpcls.core.limits import MAX_STATES
-from grpcls.tables.keys import code
+from grpcls.tables.keys import code, note_lookalikes
 from grpcls.tables.layout import Layout, items
 from grpcls.tables.names import natural_key
 from grpcls.tables.numbers import MISSING_WORDS, is_number
@@ -28,6 +28,8 @@ def read_levels(
     spellings = _spellings(coded.names, layout)
     new = {level for level in spellings if level is not None}.difference(known)
     levels = (*known, *sorted(new, key=_level_key))
+    words = [level for level in levels if len(level) > 1]
+    note_lookalikes(sheet, pl.Series(words, dtype=pl.String), f"values of {quoted(name)}")
     places: dict[str | None, int] = {level: at for at, level in enumerate(levels)}
     table = np.array([*(places.get(level, np.nan) for level in spellings), np.nan])
     return Feature(name, levels), table[coded.codes]

@@ -43,6 +43,7 @@ def _margins(text: Array, words: Array) -> tuple[int, int]:
     if words[0, 0] and list(text[0, 1:]) == list(text[1:, 0]):
         return 1, 1
     numbered = any(_counts(text[0], start) for start in (0, 1)) and height == width + 1
+    words = words & text.astype(bool)
     return int(words[0, 1:].all() or numbered), int(words[1:, 0].all())
 
 

@@ -11,7 +11,16 @@ import polars as pl
 from grpcls.core.arrays import Array
 from grpcls.core.errors import InputError
 from grpcls.tables.layout import Layout, items
-from grpcls.tables.sheet import Expected, Sheet, as_text, quoted, side_by_side, stacked, trimmed
+from grpcls.tables.sheet import (
+    Expected,
+    Sheet,
+    as_text,
+    is_whole,
+    quoted,
+    side_by_side,
+    stacked,
+    trimmed,
+)
 
 MISSING_WORDS = ("na", "n/a", "#n/a", "<na>", "nan", "-nan", "null", "none", "?", ".")
 """Words for a missing number, in any case. They never apply to a group's name or a label."""
@@ -148,8 +157,7 @@ def _assumed(sheet: Sheet, cells: pl.Series) -> str:
     """Settle the mark of numbers that all read either way, or refuse."""
     numbers = cells.str.contains(_NUMBER)
     commas, points = (numbers & cells.str.contains(mark, literal=True) for mark in ",.")
-    floats = (column for column in sheet.columns.values() if column.dtype.is_float())
-    if sheet.decimal and any((column % 1 > 0).any() for column in floats):
+    if sheet.decimal and not all(map(is_whole, sheet.columns.values())):
         return sheet.decimal
     if not commas.any():
         if sheet.decimal == "." or not points.any():

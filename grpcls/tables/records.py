@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from itertools import islice
 
 from grpcls.core.errors import InputError
-from grpcls.tables.header import used_width
+from grpcls.tables.header import is_remark, used_width
 
 
 @dataclass(frozen=True)
@@ -44,12 +44,18 @@ class Records:
         return f"{self.source}, line {self.line_of(record)}"
 
     def checked(self, first: int, least: int, width: int) -> Iterator[list[str]]:
-        """Yield ``width`` cells of each record from ``first`` on, which must have ``least``."""
+        """Yield ``width`` cells of each record from ``first`` on, which must have ``least``.
+
+        A remark passes if no row follows it.
+        """
+        fault = None
         for line, cells in islice(self.walk(strict=True), first, None):
-            if len(cells) != width:
+            if len(cells) != width or fault:
                 used = used_width(cells)
                 if used > width or (used and len(cells) < least):
-                    raise self._misfit(line, len(cells), width)
+                    fault = fault or self._misfit(line, len(cells), width)
+                if fault and used and (used > 1 or width < 3 or not is_remark(cells[0])):
+                    raise fault
                 cells = cells[:width] + [""] * (width - len(cells))
             yield cells
 
@@ -61,6 +67,6 @@ class Records:
         else:
             cure = "Remove the extra ones, or put quotes around a cell that holds the separator."
         return InputError(
-            f"{self.source}, line {line}: the header has {width} cells and this row has {count}. "
+            f"{self.source}, line {line}: the table has {width} columns and this row has {count}. "
             + cure
         )

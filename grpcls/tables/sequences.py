@@ -14,8 +14,10 @@ from grpcls.tables.sheet import Sheet, as_text, quoted, stacked, trimmed
 
 STATE_NAMES = ("state", "sequence")
 
-_BETWEEN_WORDS = r"\s*(?:->|→|[,;|>])\s*|\s+"
+_MARKS = r"\s*(?:->|→|[,;|>])\s*"
+_DASHED = r"^\w+(?:-\w+)*$"
 _MOST_WORDS = 100
+_SAMPLE = 1_000
 
 
 class Spread(NamedTuple):
@@ -72,12 +74,21 @@ def join_spread(spread: Spread, groups: Array, order: Array | None) -> tuple[Arr
 
 
 def _words(cells: pl.Series) -> pl.Series:
-    return cells.str.strip_chars("[]() ").str.replace_all(_BETWEEN_WORDS, "\0").str.split("\0")
+    """Split a list such as ``[0, 1]``, ``['a', 'b']``, ``a b``, ``a > b c`` or ``a-b``."""
+    cells = cells.str.strip_chars("[]() ")
+    filled = cells.filter(cells != "").head(_SAMPLE)
+    if filled.str.contains(r"^'.*'$").all():
+        cells = cells.str.replace_all("'", "", literal=True)
+    if filled.str.contains(_DASHED).all():
+        between = "-"
+    else:
+        between = _MARKS if 2 * filled.str.contains(_MARKS).sum() > len(filled) else r"\s+"
+    return cells.str.replace_all(between, "\0").str.split("\0")
 
 
 def _unit(name: str, cells: pl.Series, one_row_each: bool, known: Sequence[str]) -> str:
     """Tell states from sequences: sequences are long, or all different and one to a group."""
-    sample = trimmed(cells.head(1_000)).drop_nulls()
+    sample = trimmed(cells.head(_SAMPLE)).drop_nulls()
     lengths = sample.str.len_chars().to_numpy()
     if sample.is_empty() or lengths.max() == 1 or _mostly(sample, known):
         return "cell"
@@ -85,7 +96,7 @@ def _unit(name: str, cells: pl.Series, one_row_each: bool, known: Sequence[str])
     whole = one_row_each and (varied or fold(name) in ("sequence", "seq") or bool(known))
     if not (whole or np.median(lengths) >= (8 if varied else 30)):
         return "cell"
-    words = _words(sample.str.head(1_000)).explode(empty_as_null=True)
+    words = _words(sample.str.head(_SAMPLE)).explode(empty_as_null=True)
     if len(words) == len(sample):
         return "character"
     if known:

@@ -36,8 +36,11 @@ class Expected:
     def _text(self) -> frozenset[str]:
         return frozenset(map(fold, self.text))
 
+    def is_key(self, name: str) -> bool:
+        return fold(name) in self._text
+
     def is_text(self, name: str) -> bool:
-        return self.all_text or fold(name) in self._text
+        return self.all_text or self.is_key(name)
 
 
 @dataclass(frozen=True, eq=False)
@@ -72,12 +75,23 @@ class Sheet:
         """Build the error for a fault in the table, or in one of its rows."""
         return InputError(f"{self.source if row is None else self.locate(int(row))}: {message}")
 
-    def keep(self, mask: Array) -> Self:
-        """Drop the rows outside ``mask``. The others are still located in the file."""
+    def without(self, dropped: Array | list[int]) -> Self:
+        """Drop some rows. The others are still located in the file."""
+        if not len(dropped):
+            return self
+        mask = np.ones(len(self), dtype=bool)
+        mask[dropped] = False
         rows, locate = np.flatnonzero(mask), self.locate
         kept = side_by_side(self.columns.values()).filter(pl.Series(mask))
         columns = dict(zip(self.columns, kept, strict=True))
         return replace(self, columns=columns, locate=lambda row: locate(int(rows[row])))
+
+
+def too_large(source: str, limit: int, what: str) -> InputError:
+    return InputError(
+        f"{source}: the table has more than {limit:,} {what}, which is the limit. "
+        "Split it into several files."
+    )
 
 
 def stacked(columns: Iterable[pl.Series]) -> pl.Series:
@@ -94,7 +108,12 @@ def as_text(column: pl.Series) -> pl.Series:
     """Spell a column out. A whole number has no decimals, even in a column of floats."""
     if column.dtype.is_float():
         return column.fill_nan(None).cast(pl.String).str.strip_suffix(".0")
-    return column.cast(pl.String)
+    return column.dt.to_string() if column.dtype == pl.Duration else column.cast(pl.String)
+
+
+def is_whole(column: pl.Series) -> bool:
+    """Tell whether a column has no fractions."""
+    return not column.dtype.is_float() or (column.floor() == column).all()  # here, NaN equals NaN
 
 
 def trimmed(cells: pl.Series) -> pl.Series:

@@ -6,9 +6,10 @@ import numpy as np
 import polars as pl
 
 from grpcls.core.arrays import Array
+from grpcls.tables.sheet import is_whole
 
 _ID = re.compile(
-    r"(?:.* )?(?:id|uuid|guid)|id .*"
+    r"(?:.* )?(?:id|uuid|guid|barcode)|id .*"
     r"|(?:lot|batch|patient|subject|participant|person|user|customer|animal|specimen|sample|bag"
     r"|session|recording|run|trial|series|serial|item|unit|device|sensor|object|file|case|group"
     r"|grp|партия|пациент|группа|объект|образец) ?(?:id|no|nr|num|number|name|code)?"
@@ -22,6 +23,7 @@ _MAYBE_CLOCK = re.compile(
     r"(?:.* )?(?:time|date|timestamp|index|elapsed)(?: .*)?"
     r"|t|ts|i|n|no|nr|step|tick|epoch|round|pos|position|order|seq|day|week|month|year|номер|"
 )
+_REMARK = re.compile(r"(?:comment|note|remark)s?|description|примечание|комментарий|bemerkung")
 _STEPS = 10
 """Equal steps that no measurement takes by chance."""
 
@@ -32,9 +34,11 @@ def _words(name: str) -> str:
 
 def is_id(name: str, column: pl.Series) -> bool:
     """Tell whether a column is named like an id, and holds text or whole numbers."""
-    if not _ID.fullmatch(_words(name)) or column.dtype.is_temporal():
-        return False
-    return not column.dtype.is_float() or bool((column.drop_nans() % 1 == 0).all())
+    return bool(_ID.fullmatch(_words(name))) and not column.dtype.is_temporal() and is_whole(column)
+
+
+def is_named_remark(name: str) -> bool:
+    return _REMARK.fullmatch(_words(name)) is not None
 
 
 def is_named_clock(name: str) -> bool:
@@ -45,6 +49,19 @@ def is_named_clock(name: str) -> bool:
 def may_be_clock(name: str) -> bool:
     """Tell whether a name, such as ``t`` or ``reaction time``, may mean either."""
     return _MAYBE_CLOCK.fullmatch(_words(name)) is not None
+
+
+def are_packed_dates(values: Array) -> Array:
+    """Mark the columns that hold dates such as 20240131."""
+    with np.errstate(invalid="ignore"):
+        month, day = values // 100 % 100, values % 100
+        fits = (abs(values - 2e7) < 1e6) & (abs(month - 6.5) < 6) & (abs(day - 16) < 16)
+        return np.asarray((fits & (values % 1 == 0)).all(axis=0))
+
+
+def is_unix_time(value: float) -> bool:
+    """Tell whether a value may count seconds, or thousandths of them, from 1970 to our days."""
+    return any(1.2e9 < value / unit < 2.2e9 for unit in (1, 1e3, 1e6, 1e9))
 
 
 def counters(values: Array, groups: Array) -> Array:

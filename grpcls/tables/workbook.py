@@ -3,6 +3,7 @@
 import io
 import re
 import zipfile
+import zlib
 from contextlib import suppress
 
 import fastexcel
@@ -10,12 +11,14 @@ import polars as pl
 
 from grpcls.core.errors import InputError, inside, unknown
 from grpcls.core.limits import MAX_FILE_BYTES, MAX_SHEET_CELLS
-from grpcls.tables.header import HEAD_ROWS, Header, find_header, name_columns, skipped_note
+from grpcls.tables.header import HEAD_ROWS, find_header, given_names, name_columns, skipped_note
 from grpcls.tables.layout import Layout
-from grpcls.tables.names import fold, stand_in
-from grpcls.tables.sheet import Expected, Sheet, quoted, side_by_side, stacked
+from grpcls.tables.names import fold
+from grpcls.tables.sheet import Expected, Sheet, quoted, side_by_side, stacked, too_large
 
 _EXTENT = re.compile(rb'<dimension ref="[A-Z]+\d+:([A-Z]{1,3})(\d{1,7})"')
+_FILLED = re.compile(rb'<c r="([A-Z]{1,3})(\d{1,7})"[^>/]*>')
+_SCANNED_BYTES = 2**24
 
 
 def read_workbook(source: str, data: bytes, layout: Layout, expected: Expected) -> Sheet:
@@ -29,14 +32,14 @@ def read_workbook(source: str, data: bytes, layout: Layout, expected: Expected) 
             raise InputError(f"{source}: the sheet is empty. Give a table with a header and rows.")
         tab = max(tabs, key=lambda tab: tab.merit)
         cells = tab.cells()
-    except fastexcel.FastExcelError:
+    except (fastexcel.FastExcelError, zlib.error):
         raise InputError(
             f"{source}: this is not a workbook that can be opened. Save it as xlsx or CSV."
         ) from None
     place = f"{source}, sheet {quoted(tab.name)}" if len(book.sheet_names) > 1 else source
     first = tab.header.row + (not expected.bare)
     if expected.bare:
-        names = [stand_in(at) for at in range(cells.width)]
+        names = given_names(layout, cells.width, place)
     else:
         names = name_columns(tab.rows, tab.header, f"{place}, row {first}")
     columns = dict(zip(names, cells[first:], strict=True))
@@ -59,7 +62,7 @@ class _Tab:
         loaded = book.load_sheet(name, header_row=None, skip_rows=0, dtypes="string")
         self._text = loaded.to_polars()
         self.rows = [[cell or "" for cell in row] for row in self._text.head(HEAD_ROWS).rows()]
-        self.header: Header = find_header(self.rows, expected)
+        self.header = find_header(self.rows, expected)
         self.merit = (loaded.visible == "visible", self.header.matches, loaded.width > 1)
 
     def cells(self) -> pl.DataFrame:
@@ -85,19 +88,23 @@ def _check_size(source: str, data: bytes) -> None:
     """Refuse before the engine allocates a cell for every place up to the farthest one."""
     with suppress(zipfile.BadZipFile), zipfile.ZipFile(io.BytesIO(data)) as archive:
         if sum(part.file_size for part in archive.infolist()) > MAX_FILE_BYTES:
-            raise InputError(
-                f"{source}: the workbook unpacks to more than {MAX_FILE_BYTES:,} bytes, which is "
-                "the limit. Save the sheet as CSV."
-            )
-        for name in archive.namelist():
-            with archive.open(name) as part:
-                extent = _EXTENT.search(part.read(4096))
-            if extent and _column_number(extent[1]) * int(extent[2]) > MAX_SHEET_CELLS:
+            raise too_large(source, MAX_FILE_BYTES, "bytes once unpacked")
+        for part in archive.infolist():
+            with archive.open(part) as xml:
+                cells = _area(_EXTENT.findall(xml.read(4096)))
+            if cells > MAX_SHEET_CELLS and part.file_size < _SCANNED_BYTES:
+                cells = _area(_FILLED.findall(archive.read(part)))  # formatting alone is harmless
+            if cells > MAX_SHEET_CELLS:
                 raise InputError(
-                    f"{source}: a sheet reaches cell {(extent[1] + extent[2]).decode()}, past the "
-                    f"limit of {MAX_SHEET_CELLS:,} cells. Delete the unused rows and columns, or "
-                    "save the sheet as CSV."
+                    f"{source}: a sheet spans {cells:,} cells, and the limit is "
+                    f"{MAX_SHEET_CELLS:,}. Delete the unused rows and columns, or save it as CSV."
                 )
+
+
+def _area(places: list[tuple[bytes, bytes]]) -> int:
+    """Count the cells from A1 to the farthest column and row among these."""
+    width = max(map(_column_number, {letters for letters, _ in places}), default=0)
+    return width * max((int(row) for _, row in places), default=0)
 
 
 def _column_number(letters: bytes) -> int:

@@ -35,6 +35,7 @@ SAME = {
     "doubled cr": CLEAN.replace("\n", "\r\r\n"),
     "no last line end": CLEAN.rstrip(),
     "tabs": CLEAN.replace(",", "\t"),
+    "spaces": CLEAN.replace(",,", ',"",').replace(",", " "),
     "bars": CLEAN.replace(",", "|"),
     "semicolons": CLEAN.replace(",", ";"),
     "decimal commas": EUROPEAN,
@@ -63,6 +64,12 @@ SAME = {
     "interleaved": lines(LINES[at] for at in (0, 1, 3, 4, 2)),
     "label given once": CLEAN.replace("годен,3.5", ",3.5"),
     "totals": CLEAN + "Total,,1206.75,3\n",
+    "statistics": CLEAN + "Mean,,301.7,0.75\nSD,,599.2,0.9\n",
+    "footer": CLEAN + "\nExported on 3 June at 9:15\n",
+    "code fence": f"```\n{CLEAN}```\n",
+    "units": lines([LINES[0], ",,mm,[1/s]", *LINES[1:]]),
+    "two files joined": lines([*LINES[:3], "\ufeff" + LINES[0], *LINES[3:]]),
+    "invisible marks": "\ufeff\ufeff" + CLEAN.replace("label", "label\u200b"),
 }
 
 
@@ -109,6 +116,31 @@ def test_accents_match_however_they_are_stored_and_case_is_pointed_out(read):
     assert "different classes" in data.notes[0]
 
 
+def test_a_name_typed_once_holds_for_its_block(read, contents):
+    data = read("group,label,x\na,u,1\n,,2\nb,,3\n,,4\n,,5\n")
+    assert contents(data) == {"a": ("u", [1, 2]), "b": (None, [3, 4, 5])}
+    with pytest.raises(InputError, match="line 4: the cell in column"):
+        read("group,label,x\na,u,1\na,u,2\n,,3\nb,v,4\n,,5\n")
+
+
+def test_a_file_without_a_header_takes_its_names_from_an_option(read, contents):
+    assert contents(read(lines(LINES[1:]), header=LINES[0])) == RIGHT
+    assert contents(read("0,5\n1,25\n", header="x", separator=";")) == {"all": (None, [0.5, 1.25])}
+    with pytest.raises(InputError, match="names 5 columns"):
+        read(lines(LINES[1:]), header=LINES[0] + ",more")
+
+
+@pytest.mark.parametrize("last", ["Max,,1,2", "total weight,,1,2", "d,,,"])
+def test_a_last_row_of_data_is_no_footer(last, read):
+    assert read(f"{CLEAN}{last}\n").names[-1] == last.split(",")[0]
+
+
+@pytest.mark.parametrize("last", ["d", "d;;1;2", "a remark\nd,,1,2"])
+def test_a_broken_last_row_is_no_footer(last, read):
+    with pytest.raises(InputError, match=r"line 6: .* this row has 1"):
+        read(f"{CLEAN}{last}\n")
+
+
 def test_a_last_label_may_be_left_off(read):
     assert read("group,x,label\na,1,good\nb,2\n").labels == ("good", None)
 
@@ -153,6 +185,9 @@ def test_a_fault_is_refused_with_its_line(row, above, read):
         ("group,label\na,b\n", "feature"),
         ("group,label,x,x\na,b,1,2\n", 'named "x"'),
         ("0.5,1.5\n2.5,3.5\n", "names of its columns"),
+        (lines(f'"{line}"' for line in LINES), "each line is in quotes"),
+        ("group,label,x\n,,0.2S\na,u,1\nb,v,2\n", "line 2"),
+        ("group,label,x\n" + "a,u,1\n" * 60 + 'a,u,"', "line 62: a quote"),
         ("A\nC\nA\n", "names of its columns"),
         ("group,label,x,\na,b,0,25\n", "column 4 has numbers and no name"),
         (b"\x89PNG\r\n\x1a\n" + bytes(range(256)), "not a workbook"),

@@ -49,6 +49,7 @@ HEADS = [
 CELLS = [
     *["0", "1", "2", "1.5", "-3", "a", "b", ""] * 4,
     *["1,234", "NA", "inf", "1e308", "-1e308", " ", '"', '"a,b"', "\0", "é", "²", "Total", "TRUE"],
+    *["SD", "x", "mm", "a-b-a", "20240102", "1700000000"],
     *["2024-01-02", "01/02/2024", "9:30", "ACGTACGTAA", "0 1 2", "1/3", "5%", "\r", "9" * 30],
 ]
 OPTIONS = {
@@ -59,6 +60,7 @@ OPTIONS = {
     "group_pattern": st.sampled_from([".", "(a)?", r"\d"]),
     "state_unit": st.sampled_from(["word", "character"]),
     "missing": st.sampled_from(["a", "1"]),
+    "header": st.sampled_from(["x", "group,label,x"]),
     "decimal": st.sampled_from(".,"),
     "date_format": st.sampled_from(["%d/%m/%Y", "%H"]),
 }

@@ -12,6 +12,10 @@ DOWN = "group,label,s\n" + "a,u,{}\n" * 4 + "b,,{}\n" * 3
     [
         (DOWN.format(*"0110002"), {"states": True}),
         (DOWN.format(*(f"{state}.0" for state in "0110002")), {"sequence": "s"}),
+        (DOWN.replace(",s", ",State").format(*"0110002"), {}),
+        ("id,label,s\na,u,0-1-1-0\nb,,0-0-2\n", {"state_unit": "word"}),
+        ("group,label,s\na,u,0 -> 1 -> 1 -> 0\nb,,0 -> 0 -> 2\n", {"states": True}),
+        ("group;label;s\na;u;['0', '1', '1', '0']\nb;;['0', '0', '2']\n", {"states": True}),
         ("group,label,s\na,u,0110\nb,,002\n", {"states": True}),
         ("group,label,s\na,u,0 1 1 0\nb,,0 0 2\n", {"states": True}),
         ('group,label,s\na,u,"[0, 1, 1, 0]"\nb,,"[0, 0, 2]"\n', {"sequence": "s"}),
@@ -33,6 +37,25 @@ def test_a_lone_text_column_is_a_sequence_beside_a_counter(read, contents):
     states = ["sunny", "rain", "rain", "fog"] * 4
     data = read("group,k,sky\n" + "".join(f"a,{at},{state}\n" for at, state in enumerate(states)))
     assert contents(data) == {"a": (None, states)}
+
+
+def test_a_numeric_column_is_states_only_if_it_is_alone_whole_and_so_named(read):
+    for text in ("x\n0\n1\n", "state\n0.5\n1\n", "state,x\n0,5\n1,3\n"):
+        assert read(text).features[0].levels is None
+    with pytest.raises(InputError, match="--sequence 'sequence'"):
+        read("group,sequence\na,0110\nb,0011\n")
+
+
+def test_states_that_look_alike_are_pointed_out(read):
+    assert (
+        '"Cart", "cart" are taken as different'
+        in read("group,s\n" + "a,cart\na,Cart\n" * 2).notes[0]
+    )
+
+
+def test_a_state_may_have_spaces_between_other_marks(read, contents):
+    data = read("group,path\na,home page > cart\nb,cart > cart\n", state_unit="word")
+    assert contents(data)["a"][1] == ["home page", "cart"]
 
 
 def test_strings_are_split_unless_told_otherwise(read, contents):

@@ -1,4 +1,5 @@
 import datetime as dt
+from contextlib import suppress
 
 import numpy as np
 import pandas as pd
@@ -49,6 +50,22 @@ def test_a_sheet_is_chosen_by_name_or_number_and_faults_name_their_row(workbook,
 def test_a_decimal_comma_applies_only_to_numbers_stored_as_text(workbook, read):
     path = workbook(data={"A1": ["x", "y"], "A2": [1.234, "0,5"], "A3": [2, "1.000,5"]})
     assert read(path).groups.rows.tolist() == [[1.234, 0.5], [2, 1000.5]]
+
+
+def test_formatting_far_from_the_table_is_harmless(tmp_path, read):
+    with xlsxwriter.Workbook(tmp_path / "data.xlsx") as book:
+        sheet = book.add_worksheet()
+        sheet.write_column("A1", ["x", 1, 2])
+        sheet.write_blank("XFD1048576", None, book.add_format({"bold": True}))
+    assert read(tmp_path / "data.xlsx").groups.rows.tolist() == [[1], [2]]
+
+
+def test_a_workbook_damaged_anywhere_is_read_or_refused(workbook, read):
+    whole = workbook(data={"A1": ["x"], "A2": [1]}).read_bytes()
+    for start in range(4, len(whole), 61):
+        with suppress(InputError):
+            data = read(whole[:start] + b"\xff" * 8 + whole[start + 8 :])
+            assert data.groups.rows.tolist() == [[1]]
 
 
 def test_parquet(tmp_path, read, contents):
