@@ -1,5 +1,7 @@
 """The ``grpcls`` command: finds a subcommand, and ends cleanly whatever stops it."""
 
+import atexit
+import gc
 from importlib import import_module
 from typing import Any
 
@@ -65,3 +67,6 @@ def main() -> None:
       grpcls classify lots.csv     name the class of each unlabelled group
       grpcls simulate              compare rules by simulation
     """
+    # Collecting while libraries load, and again at exit, would take a fifth of a short command.
+    gc.set_threshold(200_000)
+    atexit.register(gc.freeze)

@@ -6,12 +6,13 @@ one implementation serves a user's file and a million simulated trials.
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from typing import Any, Literal, NamedTuple, Protocol, TypeVar, runtime_checkable
-
-from numpy.random import Generator
+from typing import TYPE_CHECKING, Any, Literal, NamedTuple, Protocol, TypeVar, runtime_checkable
 
 from grpcls.core.arrays import Array
 from grpcls.core.ragged import Groups
+
+if TYPE_CHECKING:
+    from numpy.random import Generator
 
 Summary = TypeVar("Summary")
 
@@ -40,7 +41,7 @@ class Relative(Protocol):
 class Distribution(Protocol):
     """A law of groups. The fields of the dataclass that implements it are its spec keys."""
 
-    def sample(self, rng: Generator, trials: int, size: int, /) -> Array:
+    def sample(self, rng: "Generator", trials: int, size: int, /) -> Array:
         """Draw ``(trials, size, dim)`` observations into a new array."""
 
 
@@ -94,7 +95,7 @@ class HasStates(Protocol):
 class Shortcut(NamedTuple):
     """A way to draw summaries without their rows."""
 
-    draw: Callable[[Generator, tuple[int, ...]], Any]
+    draw: Callable[["Generator", tuple[int, ...]], Any]
     """Draws summaries with the given leading axes."""
     width: int
     """Numbers held in memory for one summary."""
