@@ -78,6 +78,9 @@ class Verdicts:
             for flag, reason in _UNANSWERED.items()
             if len(members := np.flatnonzero(flags == FLAGS.index(flag)))
         ]
+        if count := int(self.fell_back.sum()):
+            share = f"{count:,} of {len(flags):,} groups"
+            notes.append(f"Every class scored zero for {share}, so the fallback rule decided them.")
         return Table(columns, notes=(*self.notes, *notes))
 
 
