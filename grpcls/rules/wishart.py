@@ -98,12 +98,17 @@ class WishartRule:
         return replace(self, df=df, _reader=reader)
 
     def explain(self, model: object, problem: Problem) -> list[str]:
-        if self._reader is None or self._reader.df is not None:
-            return []
-        return [
-            f"Estimated {self.df:.4g} degrees of freedom for a matrix. "
-            "If you know them, give --option df=NUMBER."
-        ]
+        assert self._reader is not None
+        notes = []
+        if len(problem.features) > 1:
+            part = "the entries" if self._reader.full else "the upper triangle"
+            notes.append(f"Read {listed(problem.features)} as {part} of a matrix, row by row.")
+        if self._reader.df is None:
+            notes.append(
+                f"Estimated {self.df:.4g} degrees of freedom for a matrix. "
+                "If you know them, give --option df=NUMBER."
+            )
+        return notes
 
     def fit(self, train: Sequence[Totals]) -> list[tuple[Definite, int]]:
         assert self.df is not None

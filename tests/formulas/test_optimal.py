@@ -33,11 +33,26 @@ HEAVY = law("student-t", df=3, scale=COV)
         (SHIFTED, "vote", {}, 0.1745571959),
         (SHIFTED, "vote", {"group_size": 6}, 0.1745571959),
         (SHIFTED, VOTE_WITH_PRIORS, {"priors": [0.7, 0.3]}, 0.2270133607),
-        (SHIFTED, {"rule": "normal-bayes", "covariance": "common"}, {"train_size": 10}, 0.1673074280),
-        ([law("chi-square", df=4, scale=v) for v in (1, 2)], "optimal", {"group_size": 2}, 0.2493011034),
-        ([law("wishart", df=4, scale=v) for v in ([1, 1], COV)], "optimal", {"group_size": 2}, 0.2110325348),
+        (
+            SHIFTED,
+            {"rule": "normal-bayes", "covariance": "common"},
+            {"train_size": 10},
+            0.1673074280,
+        ),
+        (
+            [law("chi-square", df=4, scale=v) for v in (1, 2)],
+            "optimal",
+            {"group_size": 2},
+            0.2493011034,
+        ),
+        (
+            [law("wishart", df=4, scale=v) for v in ([1, 1], COV)],
+            "optimal",
+            {"group_size": 2},
+            0.2110325348,
+        ),
     ],
-)  # fmt: skip
+)
 def test_reference_values(classes, rule, keys, expected):
     total = run(classes, rule, **{"study": "formula", "group_size": 5, **keys})[-1]
     assert (total["class"], total["method"]) == ("total", "exact")
@@ -49,7 +64,11 @@ def test_reference_values(classes, rule, keys, expected):
     [
         ([law("normal", dim=2), law("normal", cov=COV, mean=[0.3, -0.5])], "optimal", {}),
         ([law("normal"), law("normal", sd=2)], VOTE_WITH_PRIORS, {}),
-        ([law("normal", cov=COV, mean=x) for x in (0, 2, 0.7)], "optimal", {"priors": [0.5, 0.3, 0.2]}),
+        (
+            [law("normal", cov=COV, mean=x) for x in (0, 2, 0.7)],
+            "optimal",
+            {"priors": [0.5, 0.3, 0.2]},
+        ),
         ([law("normal", mean=x) for x in ([0, 0], [1, 0], [0, 1])], "optimal", {"priors": "equal"}),
         ([CHAIN, {**CHAIN, "mean": 1}], "optimal", {}),
         ([CHAIN, {**CHAIN, "transition": -0.2, "shift": 1}], "optimal", {}),
@@ -58,9 +77,13 @@ def test_reference_values(classes, rule, keys, expected):
         ([HEAVY, {**HEAVY, "shift": 2}], "vote", {}),
         ([law("wishart", df=2.5, scale=v) for v in ([1, 1], COV)], "optimal", {}),
         ([law("chi-square", df=3, scale=v) for v in (1, 2)], "vote", {}),
-        (SHIFTED, {"rule": "normal-plugin", "covariance": "known"}, {"train_size": 3, "priors": "equal"}),
+        (
+            SHIFTED,
+            {"rule": "normal-plugin", "covariance": "known"},
+            {"train_size": 3, "priors": "equal"},
+        ),
     ],
-)  # fmt: skip
+)
 def test_simulation_is_within_four_standard_errors_of_the_formulas(classes, rule, keys):
     keys = {"group_size": 4, "priors": [0.35, 0.65], "trials": 50_000, "seed": 1, **keys}
     rows = run(classes, rule, **keys)

@@ -8,12 +8,13 @@ from numpy.testing import assert_allclose, assert_array_equal
 from scipy import integrate, optimize, stats
 
 from grpcls.core.linalg import gram
-from grpcls.core.matrices import pack
+from grpcls.core.matrices import pack, unpack
 from grpcls.core.moments import MeanAndScatter, Moments, ThinMoments
 from grpcls.distributions.normal import Normal
 from grpcls.distributions.wishart import Wishart
 from grpcls.rules import build_rule
 from grpcls.theory.student_densities import fit_student
+from grpcls.theory.wishart_densities import likeliest_df
 
 COMMON = {"covariance": "common"}
 ON_MOMENTS = [
@@ -199,3 +200,11 @@ def test_votes_count_rows_where_the_likelihood_follows_one_outlier():
     group = np.array([[-1.0]] * 14 + [[100], [5]])
     assert_array_equal(scores("vote", COMMON, train, group), [14.5, 1.5])
     assert_allclose(np.diff(scores("normal-plugin", COMMON, train, group)), [165])
+
+
+@pytest.mark.parametrize("size", [2, 50])
+def test_the_degrees_of_freedom_of_matrices_are_estimated_even_from_small_classes(size):
+    classes = unpack(Wishart(6, dim=2).sample(np.random.default_rng(11), 4000 // size, size))
+    log_dets = np.linalg.slogdet([classes.mean(axis=1, keepdims=True).repeat(size, 1), classes])[1]
+    gap = np.subtract(*log_dets).sum()
+    assert abs(likeliest_df([size] * len(classes), gap, 2) - 6) < 4 * 0.1  # standard errors

@@ -53,3 +53,28 @@ def test_the_excess_error_falls_as_one_over_the_training_size(train_size, expect
 def test_the_bounds_stand_beside_the_exact_errors(df, expected):
     spec = {"study": "student-bounds", "df": df, "dim": 2, "distance": 4}
     assert_allclose(grpcls.simulate(spec, workers=1).table()["error"], expected, atol=5e-5)
+
+
+def test_the_gaps_measure_from_the_normal_error_and_from_the_normal_bounds():
+    def gaps(df):
+        spec = {"study": "student-bounds", "df": df, "dim": 2, "distance": 4}
+        return grpcls.simulate(spec, workers=1).table("gaps")["value"]
+
+    assert_allclose(gaps(5)[::2], [0.0264 - 0.0228, 0.1604 - 0.0228], atol=1e-4)
+    assert_allclose(gaps(10**6)[1::2], 0, atol=1e-5)
+
+
+@pytest.mark.parametrize(
+    ("law", "rule"),
+    [
+        ({"distribution": "student-t", "df": 3}, "student-t"),
+        ({"distribution": "gauss-markov", "transition": 0.5}, "gauss-markov"),
+    ],
+)
+def test_a_well_trained_rule_is_nearly_optimal(law, rule):
+    spec = {"classes": {"a": law, "b": {**law, "shift": 1}}, "rules": ["optimal", rule]}
+    sizes = {"group_size": 4, "train_size": 2000, "test_groups": 200}
+    results = grpcls.simulate(spec | sizes, trials=400, seed=1, workers=1)
+    [excess] = results.table("differences")
+    standard_error = (excess["high"] - excess["low"]) / 3.92
+    assert abs(excess["value"]) < 4 * standard_error < 0.003
