@@ -21,11 +21,14 @@ class Calibration:
     """Each opinion's share of the blended score."""
     posterior: tuple[Probability, ...]
     """The probability of each :data:`SHARPNESS`."""
+    alarms: tuple[float, ...]
+    """Each opinion's weight in a group's strangeness."""
     limit: float
     """The strangeness above which a group is unlike any class."""
 
     def __post_init__(self) -> None:
-        if len(self.margins) != len(self.weights) or len(self.posterior) != len(SHARPNESS):
+        lengths = set(map(len, (self.margins, self.weights, self.alarms)))
+        if len(lengths) > 1 or len(self.posterior) != len(SHARPNESS):
             raise InputError("its lists have the wrong lengths")
         if abs(sum(self.weights) - 1) + abs(sum(self.posterior) - 1) > 1e-6:
             raise InputError("its shares do not add to 1")

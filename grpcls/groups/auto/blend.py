@@ -33,7 +33,7 @@ PULL = 20.0
 """The pull of the weights toward those shares, in units of log-likelihood."""
 RIDGE = 0.3
 """Keeps the weights finite when the scores separate the classes."""
-FALSE_ALARMS = 0.005
+FALSE_ALARMS = 0.01
 """The share of groups of known classes that may be flagged as unlike any."""
 
 _FACTORS = np.array(SHARPNESS)
@@ -58,11 +58,11 @@ class Truths(NamedTuple):
         return np.asarray(self.worth * logs[..., self.targets, np.arange(len(self.targets))])
 
 
-def calibrate(scores: Array, strangeness: Array, truths: Truths, folds: Array) -> Calibration:
+def calibrate(raw: Array, truths: Truths, folds: Array, witnesses: Array) -> Calibration:
     """Learn from what the members said of groups in the ``folds`` that held them out."""
-    margins = np.ptp(np.partition(scores, -2, axis=1)[:, -2:], axis=1).mean(axis=1)
+    margins = np.ptp(np.partition(raw, -2, axis=1)[:, -2:], axis=1).mean(axis=1)
     margins = np.where(margins > 1e-9, margins, 1)
-    scores = _softened(scores, margins)
+    scores = _softened(raw, margins)
     alone = np.array([truths.log_chances(factor * scores) for factor in _ROUGH_FACTORS])
     blended, weights = np.empty(scores.shape[1:]), []
     for held in (folds == fold for fold in np.unique(folds)):
@@ -75,23 +75,40 @@ def calibrate(scores: Array, strangeness: Array, truths: Truths, folds: Array) -
     groups = truths.worth.sum()
     posterior = softmax(np.log(prior) + EVIDENCE * fits)
     posterior[0] += SURPRISES / groups
+    alarms = np.zeros(len(raw))
+    own = raw[witnesses][:, truths.targets, np.arange(len(folds))]
+    alarms[witnesses] = 1 / (own.std(axis=1) + 1e-6)
     return Calibration(
         tuple(margins.tolist()),
         tuple(np.mean(weights, axis=0).tolist()),
         tuple((posterior / posterior.sum()).tolist()),
-        _strangeness_limit(strangeness, groups),
+        tuple(alarms.tolist()),
+        _strangeness_limit(_strangeness(alarms, raw, blended), groups),
     )
 
 
 def log_posteriors(calibration: Calibration, scores: Array, priors: Array) -> Array:
     """Turn the members' scores into log probabilities ``(groups, classes)``."""
-    softened = _softened(scores, np.array(calibration.margins))
-    blended, log_priors = np.tensordot(calibration.weights, softened, 1), np.log(priors)[:, None]
+    blended, log_priors = _blended(calibration, scores), np.log(priors)[:, None]
     mixture = np.zeros_like(blended)
     for factor, chance in zip(SHARPNESS, calibration.posterior, strict=True):
         if chance > 1e-12:
             mixture += chance * np.exp(_normalised(factor * blended + log_priors))
     return np.asarray(np.log(np.maximum(mixture, np.finfo(float).tiny)).T)
+
+
+def unlike(calibration: Calibration, scores: Array) -> Array:
+    """Mark the groups that are too strange even for the class that suits them best."""
+    strangeness = _strangeness(np.array(calibration.alarms), scores, _blended(calibration, scores))
+    return strangeness > calibration.limit
+
+
+def _blended(calibration: Calibration, scores: Array) -> Array:
+    return np.tensordot(calibration.weights, _softened(scores, np.array(calibration.margins)), 1)
+
+
+def _strangeness(alarms: Array, scores: Array, blended: Array) -> Array:
+    return np.asarray(-alarms @ scores[:, blended.argmax(axis=0), np.arange(scores.shape[-1])])
 
 
 def _normalised(logs: Array) -> Array:

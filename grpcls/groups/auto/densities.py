@@ -49,7 +49,7 @@ class Axes:
 
 
 class Effects:
-    """``random-effects``, whose mean and scatter terms are two opinions."""
+    """``random-effects``, with three opinions: its two terms, and the distance of the mean."""
 
     rule = RandomEffects()
 
@@ -62,21 +62,18 @@ class Effects:
 
     def scores(self, sample: Sample) -> Array:
         groups = sample.views["leading"]
-        scores = np.empty((2, len(self.laws), len(groups.sizes)))
+        scores = np.empty((3, len(self.laws), len(groups.sizes)))
         means = means_of(groups)
         scores[0] = [law.of_mean(means, groups.sizes) for law in self.laws]
+        scores[2] = -np.cbrt(self.distances(sample, groups.sizes))
         for members, stack in summarise(self.rule.statistic, groups):
             scores[1][:, members] = [law.of_scatter(stack) for law in self.laws]
         return scores.mT
 
-    def strangeness(self, sample: Sample) -> Array:
-        """The cube root makes a squared distance nearly normal."""
-        return np.cbrt(self.distances(sample, sample.groups.sizes))
-
     def distances(self, sample: Sample, sizes: Array | int) -> Array:
-        """The squared Mahalanobis distance of each mean, as of so many rows, from its nearest class."""
+        """Return squared Mahalanobis distances ``(classes, groups)`` of means of so many rows."""
         means = means_of(sample.views["leading"])
-        return np.asarray(np.min([law.distance(means, sizes)[0] for law in self.laws], axis=0))
+        return np.array([law.distance(means, sizes)[0] for law in self.laws])
 
 
 class Normal:

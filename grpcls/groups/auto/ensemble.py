@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass
-from typing import Self, cast
+from typing import Self
 
 import numpy as np
 
@@ -11,7 +11,7 @@ from grpcls.core.dataset import Summaries
 from grpcls.core.errors import InputError
 from grpcls.core.ragged import Groups
 from grpcls.groups.auto.blend import Truths, calibrate
-from grpcls.groups.auto.members import Committee, Leader, Member, Sample
+from grpcls.groups.auto.members import Committee, Member, Sample
 from grpcls.groups.calibration import Calibration
 from grpcls.groups.progress import tracked
 from grpcls.groups.sampling import NEVER_HELD_OUT, affordable, deal, fair_sample
@@ -46,19 +46,22 @@ class Ensemble:
     ) -> Self:
         """Learn from shuffled groups. Pieces of one of their ``owners`` stay in one fold."""
         sample = committee.prepare(groups)
-        calibration = calibration or _cross_validate(committee, sample, targets, owners)
         trainers = tracked(list(committee.trainers.values()), "Training")
         members = tuple(train(sample, targets) for train in trainers)
         first = sample.take(np.arange(len(targets)) == 0)
         opinions = [len(_opinions(member, first)) for member in members]
+        if calibration is None:
+            is_witness = [name in committee.witnesses for name in committee.trainers]
+            witnesses = np.cumsum(opinions)[is_witness] - 1
+            calibration = calibrate(*_cross_validate(committee, sample, targets, owners), witnesses)
         if sum(opinions) != len(calibration.weights):
             raise InputError("the model's calibration does not suit its data. Fit it again.")
         shares = np.bincount(np.repeat(np.arange(len(members)), opinions), calibration.weights)
         named = dict(zip(committee.trainers, shares.tolist(), strict=True))
         return cls(committee, members, calibration, named)
 
-    def consult(self, groups: Groups | Summaries) -> tuple[Array, Array]:
-        """Return the scores ``(opinions, classes, groups)``, and each group's strangeness."""
+    def consult(self, groups: Groups | Summaries) -> Array:
+        """Return the members' scores ``(opinions, classes, groups)``."""
         blocks = np.arange(len(groups.sizes)) * max(10, len(self.committee.used)) // BLOCK_NUMBERS
         return _joined(
             [
@@ -70,7 +73,8 @@ class Ensemble:
 
 def _cross_validate(
     committee: Committee, sample: Sample, targets: Array, owners: Array
-) -> Calibration:
+) -> tuple[Array, Truths, Array]:
+    """Return the scores of held-out groups, what is known of them, and their folds."""
     labels = targets[np.unique(owners, return_index=True)[1]]
     share = affordable(sample.groups, VALIDATED_NUMBERS)
     chosen = fair_sample(labels, np.clip(share * len(labels), *VALIDATED_GROUPS))
@@ -86,18 +90,16 @@ def _cross_validate(
         held.append(np.flatnonzero(folds == fold))
     order, log_priors = np.concatenate(held), np.log(np.bincount(labels[chosen]))[:, None]
     truths = Truths(targets, 1 / np.bincount(owners)[owners], log_priors)
-    return calibrate(*_joined(parts), truths.take(order), folds[order])
+    return _joined(parts), truths.take(order), folds[order]
 
 
-def _consult(members: tuple[Member, ...], sample: Sample) -> tuple[Array, Array]:
-    scores = np.concatenate([_opinions(member, sample) for member in members])
-    return scores, cast(Leader, members[0]).strangeness(sample)
+def _consult(members: tuple[Member, ...], sample: Sample) -> Array:
+    return np.concatenate([_opinions(member, sample) for member in members])
 
 
 def _opinions(member: Member, sample: Sample) -> Array:
     return np.array(member.scores(sample), ndmin=3).mT
 
 
-def _joined(parts: list[tuple[Array, Array]]) -> tuple[Array, Array]:
-    scores, strangeness = zip(*parts, strict=True)
-    return np.ascontiguousarray(np.concatenate(scores, axis=-1)), np.concatenate(strangeness)
+def _joined(parts: list[Array]) -> Array:
+    return np.ascontiguousarray(np.concatenate(parts, axis=-1))

@@ -11,7 +11,7 @@ from grpcls.core.arrays import Array
 from grpcls.core.dataset import Feature, Summaries
 from grpcls.core.errors import listed
 from grpcls.core.ragged import Groups
-from grpcls.groups.auto.blend import log_posteriors
+from grpcls.groups.auto.blend import log_posteriors, unlike
 from grpcls.groups.auto.densities import Effects
 from grpcls.groups.auto.ensemble import Ensemble
 from grpcls.groups.auto.members import Committee
@@ -71,14 +71,12 @@ class Blended:
         if isinstance(groups, Groups) and (long := groups.sizes >= 2 * large).any():
             cut, owners = pieces(groups, np.where(long, typical, groups.sizes), MOST_PIECES)
             counts = np.bincount(owners)
-            scores, strangeness = (
-                np.add.reduceat(values, np.cumsum(counts) - counts, axis=-1) / counts
-                for values in self.ensemble.consult(cut)
-            )
+            totals = np.add.reduceat(self.ensemble.consult(cut), np.cumsum(counts) - counts, -1)
+            scores = totals / counts
         else:
-            scores, strangeness = self.ensemble.consult(groups)
+            scores = self.ensemble.consult(groups)
         calibration = self.ensemble.calibration
-        return log_posteriors(calibration, scores, priors), strangeness > calibration.limit
+        return log_posteriors(calibration, scores, priors), unlike(calibration, scores)
 
     def describe(self) -> Iterator[str]:
         yield from _columns(self.ensemble.committee, self.training.features)
@@ -108,8 +106,8 @@ class OneLaw:
     def assess(self, groups: Groups | Summaries, priors: Array) -> tuple[Array, Array]:
         sample = self.committee.prepare(groups)
         dim = len(self.effects.laws[0].centre)
-        scores = self.effects.scores(sample).sum(axis=0) + np.log(priors)
-        return scores, self.effects.distances(sample, 1) > chdtri(dim, REMOTE)
+        scores = self.effects.scores(sample)[:2].sum(axis=0) + np.log(priors)
+        return scores, self.effects.distances(sample, 1).min(axis=0) > chdtri(dim, REMOTE)
 
     def describe(self) -> Iterator[str]:
         yield from _columns(self.committee, self.training.features)

@@ -1,6 +1,6 @@
 """What the ensemble asks of the classifiers in it, and the form in which they see groups."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any, Protocol, Self
 
@@ -44,13 +44,6 @@ class Member(Protocol):
         """Return ``(groups, classes)``, or ``(opinions, groups, classes)`` if it has several."""
 
 
-class Leader(Member, Protocol):
-    """The member that also measures how far a group is from every class."""
-
-    def strangeness(self, sample: Sample, /) -> Array:
-        """Return ``(groups,)``, on a scale on which known groups are roughly normal."""
-
-
 Trainer = Callable[[Sample, Array], Member]
 """Trains a member on groups and their classes ``0, 1, ...``, all of which are present."""
 
@@ -60,7 +53,14 @@ class Committee(Protocol):
 
     @property
     def trainers(self) -> Mapping[str, Trainer]:
-        """Each member under the name that users see. The first is a :class:`Leader`."""
+        """Each member under the name that users see."""
+
+    @property
+    def witnesses(self) -> Collection[str]:
+        """The members whose last opinion falls for every class as a group gets stranger.
+
+        Other scores only compare classes with each other.
+        """
 
     @property
     def used(self) -> tuple[Feature, ...]:

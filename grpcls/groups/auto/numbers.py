@@ -41,10 +41,19 @@ _ON_SERIES: dict[str, Trainer] = {
     "discriminant on time courses": partial(OnTables, Discriminant, ["course"]),
     "kernel on time courses": partial(OnTables, Kernel, ["course"]),
 }
+_WITNESSES = (
+    "random-effects",
+    "discriminant on means and spreads",
+    "discriminant on time courses",
+    "kernel on means and spreads",
+    "kernel on time courses",
+)
 
 
 class RowCommittee:
     """For rows of numbers and categories."""
+
+    witnesses = _WITNESSES
 
     def __init__(self, groups: Groups, features: Sequence[Feature]) -> None:
         self.groups, self.scaling = groups, Scaling.fit(groups, features)
@@ -75,7 +84,7 @@ class RowCommittee:
 class SummaryCommittee:
     """For groups known only by their sizes, means and scatters."""
 
-    trainers = _ON_MOMENTS
+    trainers, witnesses = _ON_MOMENTS, _WITNESSES
 
     def __init__(self, groups: Summaries, features: Sequence[Feature]) -> None:
         self.groups, whole = groups, pooled(MeanAndScatter(), groups)

@@ -25,7 +25,7 @@ MOST_ALIGNED = 4000
 
 
 class Chains:
-    """``markov-chain``. Each order up to the given one is an opinion."""
+    """``markov-chain``. Each order is an opinion, and the last is the first order's fit per step."""
 
     def __init__(
         self, states: int, order: int, position: bool, sample: Sample, targets: Array
@@ -34,20 +34,11 @@ class Chains:
         self.contexts = count_groups(parts, states, order, position)
 
     def scores(self, sample: Sample) -> Array:
-        scores = self._log_likelihoods(sample) / np.sqrt(sample.tables["present"])[:, None, None]
-        return np.moveaxis(scores, -1, 0)
-
-    def strangeness(self, sample: Sample) -> Array:
-        """How surprising a step is, on average, to the class that it surprises least.
-
-        A missing or unknown state surprises as much as a blind guess.
-        """
-        best = self._log_likelihoods(sample)[..., 1].max(axis=-1)
-        present, sizes = sample.tables["present"], sample.groups.sizes
-        return np.asarray((-best + (sizes - present) * np.log(self.contexts.states)) / sizes)
-
-    def _log_likelihoods(self, sample: Sample) -> Array:
-        return score_groups(self.contexts, sample.rows, [BACKOFF])[..., 0]
+        logs = np.moveaxis(score_groups(self.contexts, sample.rows, [BACKOFF])[..., 0], -1, 0)
+        present, sizes = sample.tables["present"][:, None], sample.groups.sizes[:, None]
+        # A missing or unknown state is as surprising as a blind guess.
+        by_step = (logs[1] - (sizes - present) * np.log(self.contexts.states)) / sizes
+        return np.array([*logs / np.sqrt(present), by_step])
 
 
 class OnTable:
@@ -113,6 +104,8 @@ class Vocabulary:
 
 class SequenceCommittee:
     """For one column of states. Sequences of one length are also compared position by position."""
+
+    witnesses = ("markov-chain",)
 
     def __init__(self, groups: Groups, features: Sequence[Feature]) -> None:
         self.states = len(features[0].levels or ())

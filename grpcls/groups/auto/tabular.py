@@ -64,7 +64,7 @@ class Discriminant:
     def __init__(self, table: Array, targets: Array) -> None:
         means, variances = _class_means(table, targets)
         sd = np.sqrt(variances)
-        residuals, means = (table - means[targets]) / sd, means / sd
+        residuals = (table - means[targets]) / sd
         count, width = residuals.shape
         _, singular, axes = np.linalg.svd(residuals, full_matrices=False)
         values = singular**2 / count
@@ -73,11 +73,17 @@ class Discriminant:
         shrinkage = np.clip(noise / max(values @ values - width * level**2, 1e-12), 0.01, 1)
         ridge = shrinkage * level + 1e-3
         kept = (1 - shrinkage) * values / ((1 - shrinkage) * values + ridge)
-        slopes = (means - (means @ axes.T * kept) @ axes) / ridge
-        self.slopes, self.intercepts = slopes / sd, -(means * slopes).sum(axis=1) / 2
+        self.sd, self.axes = sd * np.sqrt(ridge), axes
+        self.squeezes = 1 - np.sqrt(1 - kept)
+        self.centres = self._whitened(means)
 
     def scores(self, table: Array) -> Array:
-        return np.asarray(table @ self.slopes.T + self.intercepts)
+        """The cube root makes squared distances nearly normal, and tames those of outliers."""
+        return -np.cbrt(squared_distances(self._whitened(table), self.centres))
+
+    def _whitened(self, table: Array) -> Array:
+        scaled = table / self.sd
+        return np.asarray(scaled - (scaled @ self.axes.T * self.squeezes) @ self.axes)
 
 
 class BestSummaries:
