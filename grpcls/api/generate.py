@@ -1,6 +1,6 @@
 """Draw a data file from a spec."""
 
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -18,9 +18,11 @@ from grpcls.runner.plugins import plugged
 from grpcls.runner.spec import Spec, SpecSource, describe_point
 from grpcls.studies.design import Design, Size
 
+Columns = Mapping[str, Sequence[Cell]]
+
 
 class Generated(NamedTuple):
-    """Training groups followed by unlabelled ones, and the true labels of the latter."""
+    """A data file's table, and the truth that it hides."""
 
     data: Table
     truth: Table
@@ -36,8 +38,10 @@ def generate(
 ) -> Generated:
     """Draw a spec's training data once, and ``groups`` groups whose classes follow its priors.
 
-    The spec needs no rules. If it has a sweep, the first point is used. The other parameters are
-    those of :func:`grpcls.simulate`.
+    A homogeneity spec gives the readings of ``groups`` groups instead, half of them mixed.
+
+    The spec needs no rules or tests. If it has a sweep, the first point is used. The other
+    parameters are those of :func:`grpcls.simulate`.
     """
     with inside("--groups"):
         count: int = convert(groups, Size)
@@ -45,18 +49,61 @@ def generate(
     point, values = next(loaded.points())
     with plugged(plugins), loaded.document.locating():
         keys = loaded.keys(values)
-        if "group_size" not in keys:
-            raise InputError("only a spec with classes and a group_size can be drawn from.")
-        design, budget = build_from(Design, keys), build_from(Budget, keys)
-        problem = design.problem
-    assert problem.truth is not None
-    numbers = (sum(problem.train_rows) + count * design.group_size) * len(problem.features)
+        budget = build_from(Budget, keys)
+        if "majority" in keys:
+            data, truth = _readings(keys, count, budget.seed)
+        elif "group_size" in keys:
+            data, truth = _classified(build_from(Design, keys), count, budget.seed)
+        else:
+            raise InputError(
+                "only a spec with classes and a group_size, or a homogeneity spec, can be drawn from."
+            )
+    notes = (f"Drawn at {describe_point(point)}; --set chooses another point.",) if point else ()
+    return Generated(Table(data, notes=notes), Table(truth))
+
+
+def _check_size(numbers: int) -> None:
     if numbers > MAX_TRIAL_NUMBERS:
         raise InputError(
             f"the file would hold {numbers:,} numbers, and the limit is {MAX_TRIAL_NUMBERS:,}. "
             "Ask for fewer --groups, or smaller sizes."
         )
-    rng = stream(budget.seed, content_key(problem.truth)[0], 0, "generate")
+
+
+def _readings(keys: Mapping[str, Any], count: int, seed: int) -> tuple[Columns, Columns]:
+    """Draw pure and mixed groups in random order, with the odd objects in random places."""
+    from grpcls.studies.homogeneity import Mixture
+
+    scene = build_from(Mixture, keys)
+    _check_size(count * scene.objects * scene.rounds * scene.dim)
+    rng = stream(seed, content_key(scene)[0], 0, "generate")
+    mixed = rng.permutation(count) < count / 2
+    drawn = np.empty((count, scene.objects, scene.rounds, scene.dim))
+    for chosen, members in ((~mixed, scene.pure), (mixed, scene.mixed)):
+        if chosen.any():
+            drawn[chosen] = scene.draw(rng, np.count_nonzero(chosen), members)
+    places = rng.permuted(np.tile(np.arange(scene.objects), (count, 1)), axis=-1)
+    odd = mixed[:, None] & (places >= scene.objects - scene.odd_objects)
+    values = drawn[np.arange(count)[:, None], places].reshape(-1, scene.dim)
+    names = np.array(_numbered("new", count), dtype=object)
+    objects = np.array(_numbered("object", scene.objects), dtype=object)
+    group, item, turn = np.indices(drawn.shape[:3]).reshape(3, -1)
+    columns = {"group": names[group], "object": objects[item], "round": turn + 1}
+    columns |= {f"x{index + 1}": column for index, column in enumerate(values.T)}
+    truth = {
+        "group": names.tolist(),
+        "homogeneous": (~mixed).tolist(),
+        "odd": [", ".join(objects[marks]) or None for marks in odd],
+    }
+    return {name: column.tolist() for name, column in columns.items()}, truth
+
+
+def _classified(design: Design, count: int, seed: int) -> tuple[Columns, Columns]:
+    """Draw training groups, followed by unlabelled ones."""
+    problem = design.problem
+    assert problem.truth is not None
+    _check_size((sum(problem.train_rows) + count * design.group_size) * len(problem.features))
+    rng = stream(seed, content_key(problem.truth)[0], 0, "generate")
     chosen = rng.choice(len(problem.classes), count, p=problem.priors)
     training = list(_training(problem.truth, rng))
     new = _new_groups(problem.truth, chosen, rng)
@@ -70,9 +117,8 @@ def generate(
         "label": [labels[owner] for owner in owners],
         **dict(zip(problem.features, np.concatenate(parts).T.tolist(), strict=True)),
     }
-    notes = (f"Drawn at {describe_point(point)}; --set chooses another point.",) if point else ()
     truth = {"group": names[-count:], "label": [problem.classes[index] for index in chosen]}
-    return Generated(Table(columns, notes=notes), Table(truth))
+    return columns, truth
 
 
 def _training(truth: Truth, rng: np.random.Generator) -> Iterator[tuple[int, Array]]:

@@ -11,7 +11,7 @@ from grpcls.cli.specs import prepare, spec_options
 from grpcls.core.errors import InputError
 
 _FILE = click.Path(path_type=Path, readable=False)
-_OUR_TRUTH = re.compile(rb"group,label\n(?:new-\d+,.*\n)+")
+_OUR_TRUTH = re.compile(rb"group,(?:label|homogeneous,odd)\n(?:new-\d+,.*\n)+")
 
 
 @click.command()
@@ -23,12 +23,12 @@ _OUR_TRUTH = re.compile(rb"group,label\n(?:new-\d+,.*\n)+")
     metavar="FILE",
     help="The true labels go here.  [default: NAME-truth.csv beside --output]",
 )
-@click.option("--groups", default="20", show_default=True, metavar="N", help="Groups to classify.")
+@click.option("--groups", default="20", show_default=True, metavar="N", help="New groups to draw.")
 @spec_options
 def command(
     spec: str, output: Path | None, truth: Path | None, assignments: tuple[str, ...], **options: Any
 ) -> None:
-    """Write a data file drawn from a spec, ready for classify.
+    """Write a data file drawn from a spec, ready for classify or homogeneity.
 
     \b
     Example:

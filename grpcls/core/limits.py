@@ -22,6 +22,8 @@ MAX_SIZE = 10**9
 MAX_TRIALS = 10**12
 MAX_TRIAL_NUMBERS = 5 * 10**7
 """Numbers that one simulated trial holds at once."""
+MAX_GROUP_READINGS = 5 * 10**7
+"""Objects times rounds times features in one group of a homogeneity test, gaps included."""
 MAX_CELLS = 100_000
 """Points in a spec's grid."""
 MAX_SPEC_BYTES = 2**20

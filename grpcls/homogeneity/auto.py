@@ -1,11 +1,13 @@
 """The default test: concordance that allows for correlation between successive rounds."""
 
 from dataclasses import dataclass
+from typing import Literal
 
 import numpy as np
 from scipy.special import chdtrc
 
 from grpcls.core.arrays import Array
+from grpcls.core.settings import Level
 from grpcls.homogeneity.on_ranks import OnRanks
 from grpcls.homogeneity.protocols import Outcome
 from grpcls.homogeneity.ranks import Ranks
@@ -26,7 +28,14 @@ class Auto(OnRanks):
     Ranks cannot tell a wide gap from a slow wander, since neither changes the order. So the
     readings' values, standardised in each round, get the same treatment, and decide when they
     show a gap far beyond the noise. The result is never below Friedman's own p-value.
+
+    A twentieth of the level goes to the spread, which catches a much noisier object at little
+    cost in power for the rest.
     """
+
+    on: Literal["level", "spread", "both"] = "both"
+    centre: Literal["group", "round"] | float = "round"
+    spread_share: Level = 0.05
 
     def run(self, readings: Array) -> Outcome:
         ranks = Ranks(readings)
@@ -47,7 +56,11 @@ class Auto(OnRanks):
         """Give the factor by which serial correlation inflates Friedman's statistic."""
         ranks = Ranks(readings)
         fit, inflation = rank_inflation(ranks)
-        return {"chi_square": ranks.friedman, "inflation": fit.average(inflation)}
+        return {
+            "chi_square": ranks.friedman,
+            "freedom": ranks.freedom,
+            "inflation": fit.average(inflation),
+        }
 
 
 def _standardised(ranks: Ranks) -> Array:

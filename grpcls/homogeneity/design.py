@@ -38,4 +38,6 @@ class Design(NamedTuple):
         sizes = np.diff(self.ends, prepend=0)
         blocks = np.repeat(np.arange(len(sizes)), sizes)
         repeats = np.bincount(blocks * len(self.weights) + self.owners[self.places])
-        return float(np.rint(np.exp(min(100, gammaln(sizes + 1).sum() - gammaln(repeats + 1).sum()))))
+        return float(
+            np.rint(np.exp(min(100, gammaln(sizes + 1).sum() - gammaln(repeats + 1).sum())))
+        )

@@ -6,15 +6,10 @@ from typing import Literal
 import numpy as np
 
 from grpcls.core.arrays import Array
+from grpcls.core.settings import Level
+from grpcls.homogeneity.centres import middle_values
+from grpcls.homogeneity.protocols import View
 from grpcls.homogeneity.ranks import Ranks
-
-
-def middle_values(values: Array, axis: int) -> tuple[Array, Array]:
-    """Return the two middle values along an axis, which is kept. NaN does not count."""
-    ordered = np.sort(values, axis=axis)
-    count = np.count_nonzero(~np.isnan(values), axis=axis, keepdims=True)
-    lower, upper = np.maximum(count - 1, 0) // 2, count // 2
-    return np.take_along_axis(ordered, lower, axis), np.take_along_axis(ordered, upper, axis)
 
 
 @dataclass(frozen=True)
@@ -23,15 +18,20 @@ class OnRanks:
 
     Classes with one centre and different spreads have almost uniform ranks, so ``on: spread``
     ranks the distances from a ``centre`` instead: the median of the group, that of each round,
-    or a known number. Each treats the objects alike, so the null law stays as it was.
+    or a known number. Each treats the objects alike, so the null law stays as it was. With
+    ``on: both``, the spread gets ``spread_share`` of the significance level.
     """
 
     on: Literal["level", "spread", "both"] = "level"
     centre: Literal["group", "round"] | float = "group"
+    spread_share: Level = 0.5
 
-    def views(self, readings: Array) -> dict[str, Array]:
-        views = {} if self.on == "spread" else {"level": readings}
-        return views if self.on == "level" else views | {"spread": self._distances(readings)}
+    def views(self, readings: Array) -> list[View]:
+        level = View("level", readings, 1 - self.spread_share)
+        if self.on == "level":
+            return [level]
+        spread = View("spread", self._distances(readings), self.spread_share)
+        return [spread] if self.on == "spread" else [level, spread]
 
     def oddness(self, readings: Array) -> Array:
         return Ranks(readings).oddness
@@ -39,7 +39,9 @@ class OnRanks:
     def _distances(self, readings: Array) -> Array:
         if not isinstance(self.centre, str):
             return np.asarray(np.abs(readings - self.centre))
-        pooled = readings if self.centre == "round" else readings.reshape(len(readings), -1, 1)
+        # A pair is equally far from each round's median, which would leave nothing to test.
+        by_round = self.centre == "round" and (readings.shape[1] > 2 or self.on == "both")
+        pooled = readings if by_round else readings.reshape(len(readings), -1, 1)
         lower, upper = middle_values(pooled, axis=1)
-        # Measured from the nearer of the middle values, these two tie free of rounding.
-        return np.asarray(np.maximum(readings - upper, lower - readings))
+        # Measured from the farther of the middle values, these two tie free of rounding.
+        return np.asarray(np.maximum(readings - lower, upper - readings))

@@ -13,7 +13,7 @@ from grpcls.homogeneity.design import PEARSON
 from grpcls.homogeneity.pooled import Pool, Pooled, run_lengths
 from grpcls.homogeneity.protocols import Outcome
 from grpcls.homogeneity.resampling import undecided
-from grpcls.theory.contingency import Contingency, contingency
+from grpcls.theory.contingency import Contingency, contingency, pearson_miss
 
 LEAST_EXPECTED = 5
 """The chi-square law is used when every cell expects this many readings."""
@@ -62,7 +62,7 @@ class Pearson(Pooled):
 
     def run(self, readings: Array) -> Outcome:
         pool = Pool.of(readings)
-        table = self._table(pool)
+        table = self.table(pool)
         outcome, defined = undecided(table.chi_square), pool.defined & (table.freedom > 0)
         limit = self.takes_limit(table.least_expected >= LEAST_EXPECTED) & defined
         outcome.p_value[limit] = chdtrc(table.freedom[limit], table.chi_square[limit])
@@ -72,10 +72,11 @@ class Pearson(Pooled):
         return outcome
 
     def describe(self, readings: Array, alpha: float) -> dict[str, Array]:
-        table = self._table(Pool.of(readings))
-        return {"freedom": table.freedom, "chuprov": table.chuprov}
+        table = self.table(Pool.of(readings))
+        return {"freedom": table.freedom, "miss_if_as_observed": pearson_miss(table, alpha)}
 
-    def _table(self, pool: Pool) -> Contingency:
+    def table(self, pool: Pool) -> Contingency:
+        """Measure each group's table of counts, objects by bins."""
         bins = self.cells(pool)
         read = ~np.isnan(bins)
         groups, objects = pool.sizes.shape

@@ -13,6 +13,7 @@ import numpy as np
 from grpcls.core.arrays import Array
 from grpcls.core.errors import InputError
 from grpcls.homogeneity.design import Design
+from grpcls.homogeneity.protocols import View
 from grpcls.homogeneity.resampling import Resampled
 
 
@@ -30,7 +31,9 @@ class Pool(NamedTuple):
         flat = readings.reshape(len(readings), -1)
         order = flat.argsort()
         sizes = np.count_nonzero(~np.isnan(readings), axis=-1)
-        return cls(np.take_along_axis(flat, order, -1), *np.divmod(order, readings.shape[-1]), sizes)
+        return cls(
+            np.take_along_axis(flat, order, -1), *np.divmod(order, readings.shape[-1]), sizes
+        )
 
     @property
     def weights(self) -> Array:
@@ -73,8 +76,8 @@ class Pooled(Resampled):
     def cells(self, pool: Pool) -> Array:
         """Return a key for each sorted reading, equal for those that the test takes as equal."""
 
-    def views(self, readings: Array) -> dict[str, Array]:
-        return {"level": readings}
+    def views(self, readings: Array) -> list[View]:
+        return [View("level", readings)]
 
     def design(self, readings: Array) -> Design:
         pool = Pool.of(readings[None])

@@ -4,7 +4,7 @@ A test never sees a file or a trial loop. It maps readings ``(groups, objects, r
 where one is missing, to a p-value for each group that depends on that group alone.
 """
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from typing import NamedTuple, Protocol
 
 from grpcls.core.arrays import Array
@@ -19,11 +19,19 @@ class Outcome(NamedTuple):
     """How each p-value was obtained, in a word."""
 
 
+class View(NamedTuple):
+    """A transform of one feature's readings that is tested: their ``level`` or ``spread``."""
+
+    on: str
+    values: Array
+    share: float = 1.0
+    """Its weight in the division of the significance level among views."""
+
+
 class Test(Protocol):
     """A test. The fields of the dataclass that implements it are its options."""
 
-    def views(self, readings: Array, /) -> Mapping[str, Array]:
-        """Name the transforms of one feature's readings that are tested, such as ``level``."""
+    def views(self, readings: Array, /) -> Sequence[View]: ...
 
     def run(self, readings: Array, /) -> Outcome: ...
 

@@ -110,7 +110,9 @@ class Resampled(ABC):
 
         # Keyed by the group's own content, a stream is the same wherever the group stands.
         content = [zlib.crc32(part.tobytes()) for part in (design.owners, design.values)]
-        return at_random(design, np.random.default_rng([self.seed, *content]), most, observed, ENOUGH)
+        return at_random(
+            design, np.random.default_rng([self.seed, *content]), most, observed, ENOUGH
+        )
 
 
 def undecided(statistic: Array) -> Outcome:

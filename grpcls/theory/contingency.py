@@ -31,39 +31,39 @@ def contingency(counts: Array) -> Contingency:
     return Contingency(chi_square, freedom, divisor.min(axis=(-2, -1)), chuprov)
 
 
-def pearson_miss(shares: Array, sizes: Array, alpha: float = 0.05) -> float:
+def pearson_miss(table: Contingency, alpha: float = 0.05) -> Array:
     """Approximate the chance that Pearson's test misses a stated alternative.
 
-    Object ``i`` has ``sizes[i]`` readings and the bin probabilities ``shares[i]``. The statistic
-    is then about noncentral chi-square, its noncentrality being that of the expected counts.
+    ``table`` measures the counts that the alternative expects. Their statistic is the
+    noncentrality of the chi-square law that the observed statistic about follows.
     """
-    table = contingency(np.asarray(shares) * np.asarray(sizes)[:, None])
-    return float(chndtr(chdtri(table.freedom, alpha), table.freedom, table.chi_square))
+    return np.asarray(chndtr(chdtri(table.freedom, alpha), table.freedom, table.chi_square))
 
 
 class MissBounds(NamedTuple):
     """What follows if the statistic's density in mixed groups is bounded below the threshold."""
 
-    threshold: float
-    mixed_at_threshold: float
+    mixed_at_threshold: Array
     """The most that ``P(mixed | statistic = threshold)`` can be."""
-    miss: float
+    miss: Array
     """The most that ``P(declared homogeneous | mixed)`` can be."""
-    mixed_if_accepted: float
+    mixed_if_accepted: Array
     """The most that ``P(mixed | declared homogeneous)`` can be."""
 
 
-def miss_bounds(freedom: int, density: float, alpha: float = 0.05, prior: float = 0.5) -> MissBounds:
+def miss_bounds(
+    freedom: Array, density: float, alpha: float = 0.05, prior: float = 0.5
+) -> MissBounds:
     """Bound the errors of a chi-square test, given a bound on the density under the alternative.
 
     ``prior`` is the probability of a homogeneous group. Without an assumption such as
     ``density`` nothing bounds the miss below ``1 - alpha``, as classes may be arbitrarily close.
     """
-    threshold, half = float(chdtri(freedom, alpha)), freedom / 2
+    threshold, half = chdtri(freedom, alpha), freedom / 2
     null_density = np.exp(xlogy(half - 1, threshold / 2) - threshold / 2 - gammaln(half)) / 2
-    miss = min(1.0, density * threshold)
+    miss = np.minimum(1.0, density * threshold)
 
-    def posterior(if_mixed: float, if_pure: float) -> float:
-        return float((1 - prior) * if_mixed / (prior * if_pure + (1 - prior) * if_mixed))
+    def posterior(if_mixed: Array | float, if_pure: Array | float) -> Array:
+        return np.asarray((1 - prior) * if_mixed / (prior * if_pure + (1 - prior) * if_mixed))
 
-    return MissBounds(threshold, posterior(density, null_density), miss, posterior(miss, 1 - alpha))
+    return MissBounds(posterior(density, null_density), miss, posterior(miss, 1 - alpha))

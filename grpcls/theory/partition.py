@@ -9,10 +9,9 @@ from scipy.special import bdtrc, gammaincc, gammaincinv, ndtr
 def majority_error(distance: float, rounds: int) -> float:
     """Return the chance that most normal readings cross a threshold ``distance`` deviations away.
 
-    An even split, possible when ``rounds`` is even, counts as half an error.
+    ``rounds`` is odd.
     """
-    crossing = ndtr(-distance)
-    return float(bdtrc([rounds // 2, (rounds - 1) // 2], rounds, crossing).mean())
+    return float(bdtrc(rounds // 2, rounds, ndtr(-distance)))
 
 
 def deviation_error(distance: float, rounds: int) -> float:

@@ -6,11 +6,11 @@ The source is section 6.9 of the radar monograph, on non-parametric recognition 
 import math
 from collections.abc import Iterable
 from functools import lru_cache, reduce
-from itertools import permutations, repeat
+from itertools import combinations_with_replacement, permutations, repeat
 from typing import NamedTuple
 
 import numpy as np
-from scipy.special import ndtr
+from scipy.special import gammaln, ndtr, xlog1py, xlogy
 
 from grpcls.core.arrays import Array
 
@@ -53,17 +53,19 @@ def exponential_rank_law(objects: int, ratio: float) -> Array:
     return np.asarray(outlasts * comes_first)
 
 
-def odd_rank_law(objects: int, shares_below: Array) -> Array:
+def odd_rank_law(objects: int, shares_below: Array, weights: Array) -> Array:
     """Return the rank law of one odd object of any distribution.
 
     Rank ``s`` has the probability ``C(objects - 1, s - 1) E[F^(s - 1) (1 - F)^(objects - s)]``,
     where ``F`` is the majority's distribution function at the odd object's reading.
-    ``shares_below`` holds ``F`` at equally likely values of that reading. Each other object
-    has the law ``(1 - P) / (objects - 1)``.
+    ``shares_below`` holds ``F`` at values of that reading, which have these ``weights``. Each other
+    object has the law ``(1 - P) / (objects - 1)``.
     """
-    from scipy.stats import binom
-
-    return np.array([binom.pmf(below, objects - 1, shares_below).mean() for below in range(objects)])
+    below = np.arange(objects)[:, None]
+    above = below[::-1]
+    ways = gammaln(objects) - gammaln(below + 1) - gammaln(above + 1)
+    chances = np.exp(ways + xlogy(below, shares_below) + xlog1py(above, -shares_below))
+    return np.asarray(np.average(chances, axis=-1, weights=weights))
 
 
 class JointLaw(NamedTuple):
@@ -128,3 +130,20 @@ def rank_sum_threshold(objects: int, rounds: int, alpha: float, exact: bool = Fa
     levels = np.append(0, family_levels(objects, rounds, exact))
     last = int(np.searchsorted(levels, alpha, side="right")) - 1
     return Threshold(rounds + last - 1, float(levels[last]))
+
+
+def randomised_power(scores: Array, rank_law: Array, rounds: int, alpha: float) -> float:
+    """Return the power of rejecting large sums of one object's rank ``scores``.
+
+    The test rejects at its boundary by chance, so that its level is exactly ``alpha``.
+    """
+    objects = len(rank_law)
+    ranks = np.array(list(combinations_with_replacement(range(objects), rounds)))
+    tallies = (ranks[..., None] == np.arange(objects)).sum(axis=1)
+    log_orders = gammaln(rounds + 1) - gammaln(tallies + 1).sum(axis=-1)
+    _, ties = np.unique(-np.round(tallies @ scores, 9), return_inverse=True)
+    levels, powers = (
+        np.append(0, np.bincount(ties, np.exp(log_orders + tallies @ np.log(law))).cumsum())
+        for law in (np.full(objects, 1 / objects), rank_law)
+    )
+    return float(np.interp(alpha, levels, powers))

@@ -14,20 +14,11 @@ from scipy.special import bdtr, ndtr, owens_t
 from grpcls.core.arrays import Array
 
 
-class PairErrors(NamedTuple):
-    """The chances of a false alarm and of a miss, and their mean."""
+class Errors(NamedTuple):
+    """The chances of a false alarm and of a miss."""
 
     pure: float
     mixed: float
-
-    @property
-    def total(self) -> float:
-        return (self.pure + self.mixed) / 2
-
-
-def exponential_inversion(low_mean: float, high_mean: float) -> float:
-    """Return the inversion of exponential classes, ``low / (low + high)``."""
-    return low_mean / (low_mean + high_mean)
 
 
 def shift_inversion(gap: float, sd: float = 1.0) -> float:
@@ -40,20 +31,22 @@ def spread_inversion(low_sd: float, high_sd: float) -> float:
     return 2 / math.pi * math.atan(low_sd / high_sd)
 
 
-def rank_errors(inversion: float, rounds: int, threshold: int) -> PairErrors:
+def rank_errors(inversion: float, rounds: int, threshold: int) -> Errors:
     """Return the rank rule's exact errors, from the binomial law of the count."""
-    return PairErrors(*map(float, _binomial_errors(inversion, rounds, np.array(threshold))))
+    return Errors(*map(float, _binomial_errors(inversion, rounds, np.array(threshold))))
 
 
-def normal_rank_errors(inversion: float, rounds: int, threshold: int) -> PairErrors:
+def normal_rank_errors(inversion: float, rounds: int, threshold: int) -> Errors:
     """Approximate the rank rule's errors as the source does, by a normal mean rank."""
 
     def at_most(count: int, chance: float) -> float:
-        return float(ndtr((count + 0.5 - rounds * chance) / math.sqrt(rounds * chance * (1 - chance))))
+        return float(
+            ndtr((count + 0.5 - rounds * chance) / math.sqrt(rounds * chance * (1 - chance)))
+        )
 
     rarer = min(inversion, 1 - inversion)
     miss = at_most(rounds - threshold - 1, 1 - rarer) - at_most(threshold, 1 - rarer)
-    return PairErrors(2 * at_most(threshold, 0.5), miss)
+    return Errors(2 * at_most(threshold, 0.5), miss)
 
 
 def best_threshold(inversion: float, rounds: int) -> int:
@@ -68,7 +61,7 @@ def _binomial_errors(inversion: float, rounds: int, thresholds: Array) -> tuple[
     return 2 * bdtr(thresholds, rounds, 0.5), miss
 
 
-def midpoint_errors(gap: float, sd: float, offset_sd: float, rounds: int) -> PairErrors:
+def midpoint_errors(gap: float, sd: float, offset_sd: float, rounds: int) -> Errors:
     """Return the errors of labelling each object's mean at the midpoint of two normal classes.
 
     Both objects share one unknown normal offset. With ``v = offset_sd^2 + sd^2 / rounds``,
@@ -78,4 +71,22 @@ def midpoint_errors(gap: float, sd: float, offset_sd: float, rounds: int) -> Pai
     own = sd**2 / rounds
     height = gap / (2 * math.sqrt(offset_sd**2 + own))
     slope = math.sqrt(own / (own + 2 * offset_sd**2))
-    return PairErrors(float(4 * owens_t(height, slope)), float(4 * owens_t(height, 1 / slope)))
+    return Errors(float(4 * owens_t(height, slope)), float(4 * owens_t(height, 1 / slope)))
+
+
+def log_odds_of_mixed(
+    first: Array, second: Array, gap: float, sd: float, offset_sd: float, rounds: int
+) -> Array:
+    """Return the Bayes rule's log odds in that model, from the two means less the midpoint.
+
+    The offset is integrated out: it leaves the means' difference alone, and blurs their average.
+    """
+    own = sd**2 / rounds
+    shared = offset_sd**2 + own / 2
+
+    def either_way(value: Array, centre: float, variance: float) -> Array:
+        pull = value * centre / variance
+        return np.asarray(np.logaddexp(pull, -pull) - centre**2 / (2 * variance))
+
+    mixed = either_way(first - second, gap, 2 * own)
+    return np.asarray(mixed - either_way((first + second) / 2, gap / 2, shared))
