@@ -2,7 +2,7 @@
 
 import traceback
 from collections.abc import Iterator, Sequence
-from functools import partial
+from functools import cache, partial
 from pathlib import Path
 from typing import NamedTuple
 
@@ -58,9 +58,7 @@ def run_chunks(chunks: Sequence[Chunk], code: bytes) -> list[Tallies]:
             "a worker has other versions of grpcls, NumPy, SciPy or Numba than this command, so "
             "its numbers could differ. Install the same versions everywhere."
         )
-    # Freeing one large block teaches glibc to keep freed memory. Otherwise it returns each batch's
-    # arrays to the system, and fetching them again takes a fifth of the time.
-    np.empty(30 * 2**20, dtype=np.uint8)
+    _keep_freed_memory()
     with threadpool_limits(1):
         return [_run(chunk) for chunk in chunks]
 
@@ -69,6 +67,16 @@ def describe_failure(error: Exception) -> str:
     """Say what was raised and where."""
     frame = traceback.extract_tb(error.__traceback__)[-1]
     return f"{type(error).__name__}: {error} ({Path(frame.filename).name}, line {frame.lineno})"
+
+
+@cache
+def _keep_freed_memory() -> None:
+    """Free one large block, which teaches glibc to keep freed memory.
+
+    Otherwise it returns each batch's arrays to the system, and fetching them again takes a fifth
+    of the time.
+    """
+    np.empty(30 * 2**20, dtype=np.uint8)
 
 
 def _run(chunk: Chunk) -> Tallies:

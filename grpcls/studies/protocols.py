@@ -34,9 +34,9 @@ class Cost(NamedTuple):
     def chunk_trials(self) -> int:
         return max(1, CHUNK_WORK // (self.width + self.steps))
 
-    def batches(self, trials: int) -> Iterator[int]:
-        """Split a chunk's trials into batches that fit the cache."""
-        step = max(1, BATCH_NUMBERS // self.width)
+    def batches(self, trials: int, parts: int = 1) -> Iterator[int]:
+        """Split a chunk's trials into batches, each of whose ``parts`` fits the cache."""
+        step = max(1, BATCH_NUMBERS * min(parts, 16) // self.width)
         return (min(step, trials - done) for done in range(0, trials, step))
 
 

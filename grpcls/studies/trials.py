@@ -96,7 +96,7 @@ class Trials:
         samplers = self.draws.samplers() or {}
         rngs = {role: streams(*role) for role in samplers if trains or role[0] == "group"}
         marks = {key: _Marks(self.priors, partial(streams, "ties")) for key in rules}
-        for batch in self.cost.batches(trials):
+        for batch in self.cost.batches(trials, len(self.priors)):
             drawn = defaultdict(list)
             for role, rng in rngs.items():
                 shape = (self.draws.sources[role].groups, batch)
