@@ -1,5 +1,7 @@
 """Group classification as a scikit-learn estimator."""
 
+# ruff: noqa: N803 - scikit-learn calls the data X
+
 import warnings
 from collections.abc import Mapping
 from dataclasses import replace
@@ -120,7 +122,7 @@ class GroupClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
         data, verdicts = self._judge(X, groups)
         return self._classes(data, verdicts)[data.owners]
 
-    @available_if(lambda self: self._gives_probabilities())
+    @available_if(lambda self: self._gives_probabilities())  # type: ignore[untyped-decorator]
     def predict_proba(self, X: Any, groups: Any = None) -> Array:
         """Return the probabilities ``(rows, classes)`` of each row's group."""
         data, verdicts = self._judge(X, groups)

@@ -27,19 +27,19 @@ class Grouped(NamedTuple):
 
 
 def read_grouped(
-    estimator: Any, X: Any, ids: Any, states: bool = False, like: Sequence[Feature] = ()
+    estimator: Any, data: Any, ids: Any, states: bool = False, like: Sequence[Feature] = ()
 ) -> Grouped:
     """Check ``X`` for ``fit`` or, given the features that it had as ``like``, for a later call.
 
     Unlike a file's reader this guesses nothing: every column but that of the groups is a feature.
     """
-    if not hasattr(X, "columns") or 0 in X.shape:
-        X = check_array(X, dtype=None, ensure_all_finite=False, input_name="X")
-    validate_data(estimator, X, reset=not like, skip_check_array=True)
-    if isinstance(X, np.ndarray):
-        columns = {f"x{place}": column for place, column in enumerate(X.T)}
+    if not hasattr(data, "columns") or 0 in data.shape:
+        data = check_array(data, dtype=None, ensure_all_finite=False, input_name="X")
+    validate_data(estimator, data, reset=not like, skip_check_array=True)
+    if isinstance(data, np.ndarray):
+        columns = {f"x{place}": column for place, column in enumerate(data.T)}
     else:
-        columns = {str(name): X[name] for name in X.columns}
+        columns = {str(name): data[name] for name in data.columns}
     if estimator.group_column is not None:
         if ids is not None and not _same_groups(ids, columns[_name(estimator, list(columns))]):
             raise InputError("groups= and group_column= disagree. Give only one of them.")
@@ -47,7 +47,7 @@ def read_grouped(
     if not columns:
         raise InputError("X has no column but that of the groups. Add the measurements.")
     names = list(columns)
-    frame = _typed(columns) if isinstance(X, np.ndarray) else X
+    frame: Any = _typed(columns) if isinstance(data, np.ndarray) else data
     sheet = read_frame(frame.reset_index(drop=True) if hasattr(frame, "iloc") else frame)
     states = states or (len(like) == 1 and like[0].levels is not None)
     features, rows = read_values(sheet, [name.strip() for name in names], Layout(), states, like)

@@ -6,7 +6,7 @@ from typing import Annotated, Any
 
 from grpcls.core.errors import InputError, inside
 from grpcls.core.limits import MAX_SIZE
-from grpcls.core.settings import Range, convert, settings_of
+from grpcls.core.settings import Range, convert, is_list, settings_of
 from grpcls.groups.evaluation import FOLDS, Evaluation, assess, default_methods
 from grpcls.groups.method import AUTO, Method
 from grpcls.groups.training import Priors
@@ -24,7 +24,7 @@ def evaluate(
     options: Mapping[str, Any] | None = None,
     priors: Priors = None,
     folds: int = FOLDS,
-    sizes: str | Sequence[int] | None = None,
+    sizes: Any = None,
     seed: int = 0,
     out: str | Path | None = None,
     **reading: Any,
@@ -62,12 +62,10 @@ def evaluate(
     folds = _checked("--folds", folds, Annotated[int, Range(2)])
     seed = _checked("--seed", seed, Annotated[int, Range(0)])
     if sizes is not None:
-        typed = [] if isinstance(sizes, str) and sizes == "none" else items(sizes)  # type: ignore[arg-type]
+        typed = [] if isinstance(sizes, str) and sizes == "none" else items(sizes)
         sizes = [_checked("--sizes", size, Annotated[int, Range(1, MAX_SIZE)]) for size in typed]
-    rules = (
-        items(rule) if isinstance(rule, str) else rule if isinstance(rule, list | tuple) else [rule]
-    )
-    methods = _methods([each for each in rules if each is not None], options or {}, priors)
+    rules = items(rule) if isinstance(rule, str | None) else rule if is_list(rule) else [rule]
+    methods = _methods(rules, options or {}, priors)
     folder = (
         None if out is None else Folder(out, data if isinstance(data, list | tuple) else [data])
     )
@@ -87,7 +85,7 @@ def _checked(name: str, value: object, hint: Any) -> int:
 
 
 def _methods(rules: Sequence[Any], options: Mapping[str, Any], priors: Priors) -> list[Method]:
-    """Give each rule the options that it has. One that none has goes to the first, to be refused."""
+    """Give each rule the options that it has, and any that no rule has, to be refused."""
     if options and not rules:
         raise InputError("options belong to a rule. Name one with --rule.")
     keys = [_keys(rule) for rule in rules]

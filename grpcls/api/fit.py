@@ -33,14 +33,11 @@ def fit(
     >>> model = grpcls.fit("known.csv", "lots.model")  # doctest: +SKIP
     >>> grpcls.classify("new.csv", model=model)["predicted"]  # doctest: +SKIP
     """
-    method, inputs = (
-        Method(rule, options or {}, priors),
-        data if isinstance(data, list | tuple) else [data],
-    )
+    method = Method(rule, options or {}, priors)
     if not method.traits.trains:
         raise InputError(f"{method.name} learns nothing. Use classify --rule {method.name}.")
     if output is not None:
-        check_target(output, inputs)
+        check_target(output, data if isinstance(data, list | tuple) else [data])
     table = read_dataset(data, Layout(**reading), "train", states=method.reads_states)
     model = replace(Model.train(method, Training.of(table), reading), notes=table.notes)
     if output is not None:

@@ -126,7 +126,7 @@ def _summary(outcomes: Mapping[str, Outcome], truths: Array) -> Iterator[Sequenc
     shares = np.bincount(truths) / count
     baseline = float(shares.max())
     for name, (verdicts, credits, _) in outcomes.items():
-        row = [name, count, *proportion(float(credits.mean()), count), baseline]
+        row: list[Cell] = [name, count, *proportion(float(credits.mean()), count), baseline]
         if verdicts.probabilistic:
             given = verdicts.probabilities[np.arange(count), truths]
             chances = np.where(np.isnan(given), shares[truths], given)

@@ -55,7 +55,7 @@ class Plan:
 
     def runs(self, chosen: Array, size: int) -> Groups:
         """Return the runs of the ``chosen`` groups. A group too short for one comes whole."""
-        assert isinstance(groups := self.training.groups, Groups)
+        groups = self.training.rows
         room = np.maximum(groups.sizes[chosen] - size, 0) + 1
         offsets = (self.places[chosen] * room[:, None]).astype(int)
         return runs(groups, np.repeat(chosen, offsets.shape[1]), offsets.ravel(), size)

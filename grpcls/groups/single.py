@@ -1,28 +1,27 @@
 """One rule applied to a table: ragged groups in, dense stacks to the rule, verdicts out."""
 
-from collections.abc import Iterator
 from dataclasses import dataclass, replace
-from typing import Any, Self
+from typing import Self
 
 import numpy as np
 
-from grpcls.core.arrays import GAP, Array
+from grpcls.core.arrays import Array
 from grpcls.core.dataset import Feature, Summaries
 from grpcls.core.decision import Trained, as_seen
 from grpcls.core.errors import InputError, listed
-from grpcls.core.moments import Mean, MeanAndScatter, Means, Moments
+from grpcls.core.moments import MeanAndScatter
 from grpcls.core.protocols import (
     ChecksTraining,
     Explains,
     Problem,
     Rule,
-    Statistic,
     Traits,
     adapted,
     traits_of,
 )
 from grpcls.core.ragged import Groups
 from grpcls.groups.columns import line_up, with_seen_levels
+from grpcls.groups.forms import as_states, complete_rows, pooled, sizes_in_use, summarise
 from grpcls.groups.training import Priors, Training, resolve_priors, select
 from grpcls.groups.verdicts import Verdicts
 
@@ -93,47 +92,6 @@ class SingleRule:
         return Verdicts(classes, scores, traits.likelihood, empty, unlike, fell_back, tuple(notes))
 
 
-def summarise(statistic: Statistic[Any], groups: Groups | Summaries) -> Iterator[tuple[Array, Any]]:
-    """Yield the indices of groups of one size, with their stack of summaries."""
-    if isinstance(groups, Groups):
-        for members, rows in groups.stacks():
-            yield members, statistic.reduce(rows)
-        return
-    if not isinstance(statistic, MeanAndScatter | Mean):
-        raise InputError(
-            "this rule needs the rows themselves, and the table holds summaries. "
-            "Use auto, normal-bayes or random-effects."
-        )
-    for size in np.unique(groups.sizes).tolist():
-        members = np.flatnonzero(groups.sizes == size)
-        if isinstance(statistic, MeanAndScatter):
-            yield members, Moments(size, groups.means[members], groups.scatters[members])
-        else:
-            yield members, Means(size, groups.means[members])
-
-
-def means_of(groups: Groups | Summaries) -> Array:
-    """Return the means ``(groups, dim)`` of groups, none of them empty."""
-    if isinstance(groups, Summaries):
-        return groups.means
-    return np.asarray(np.add.reduceat(groups.rows, groups.starts) / groups.sizes[:, None])
-
-
-def as_summaries(groups: Groups) -> Summaries:
-    """Keep only each group's size, mean and scatter, over its complete rows."""
-    complete = groups.keep_rows(~np.isnan(groups.rows).any(axis=1))
-    count, dim = len(groups), groups.rows.shape[1]
-    means, scatters = np.zeros((count, dim)), np.zeros((count, dim, dim))
-    for members, stack in summarise(MeanAndScatter(), complete):
-        means[members], scatters[members] = stack.mean, stack.scatter
-    return Summaries(complete.sizes, means, scatters)
-
-
-def pooled(statistic: Statistic[Any], groups: Groups | Summaries) -> Any:
-    """Merge a class's groups into one summary."""
-    return statistic.pool([stack for _, stack in summarise(statistic, groups)])
-
-
 def score_groups(
     trained: Trained, groups: Groups | Summaries, priors: tuple[float, ...]
 ) -> tuple[Array, Array]:
@@ -185,14 +143,11 @@ def _usable(
     """Return groups as a rule takes them, which of them hold nothing, and what was left out."""
     if isinstance(groups, Summaries):
         return groups, groups.sizes == 0, []
-    missing = np.isnan(groups.rows)
     if traits.reads == "states":
-        groups = Groups(np.where(missing, GAP, groups.rows).astype(np.int64), groups.sizes)
-    if not missing.any():
-        return groups, groups.sizes == 0, []
-    if traits.reads == "states" or traits.takes_gaps:
-        return groups, groups.keep_rows(~missing.all(axis=1)).sizes == 0, []
-    complete = groups.keep_rows(~missing.any(axis=1))
+        return as_states(groups), sizes_in_use(groups) == 0, []
+    if traits.takes_gaps or not np.isnan(groups.rows).any():
+        return groups, sizes_in_use(groups) == 0, []
+    complete = complete_rows(groups)
     note = (
         f"Left out {len(groups.rows) - len(complete.rows):,} of the {len(groups.rows):,} {what} "
         "for their missing cells. auto uses such rows."

@@ -51,6 +51,12 @@ class Training:
         return np.bincount(self.targets, minlength=len(self.classes))
 
     @property
+    def rows(self) -> Groups:
+        """The groups, where they are known not to be summaries."""
+        assert isinstance(self.groups, Groups)
+        return self.groups
+
+    @property
     def is_sequence(self) -> bool:
         """Whether the lone feature is text, and some group has a succession of its values."""
         is_text = len(self.features) == 1 and self.features[0].levels is not None

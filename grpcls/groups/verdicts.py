@@ -74,7 +74,7 @@ class Verdicts:
                 columns[f"p_{name}"] = _cells(column)
         columns["flag"] = np.array(FLAGS, dtype=object)[flags].tolist()
         notes = [
-            f"No class for {listed([names[index] for index in members])}: {reason} ({flag})."
+            f"No class for {listed([names[index] for index in members.tolist()])}: {reason} ({flag})."
             for flag, reason in _UNANSWERED.items()
             if len(members := np.flatnonzero(flags == FLAGS.index(flag)))
         ]
@@ -105,6 +105,7 @@ class Classifier(Protocol):
 
 
 def _cells(values: Array) -> list[Cell]:
-    missing = np.isnan(values)
-    cells: list[Cell] = (np.where(missing, None, values) if missing.any() else values).tolist()
+    cells: list[Cell] = values.tolist()
+    for index in np.flatnonzero(np.isnan(values)).tolist():
+        cells[index] = None
     return cells

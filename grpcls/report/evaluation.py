@@ -67,7 +67,8 @@ def _page(evaluation: Evaluation) -> Iterator[Block]:
     from grpcls.report import evaluation_plots as plots
 
     leader = evaluation["rule"][0]
-    yield from (*evaluation.findings, *evaluation.notes, _rules(evaluation))
+    yield from (*evaluation.findings, *evaluation.notes)
+    yield _rules(evaluation)
     yield "Log-loss is lower for better probabilities. The intervals count groups, not rows."
     if len(evaluation.by_size):
         yield Heading("How many observations are enough")

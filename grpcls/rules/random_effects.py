@@ -168,7 +168,7 @@ def _between(train: Sequence[Variation], within: Array) -> Array:
 
 
 def _diagonalised(matrix: Array, metric: Definite) -> tuple[Array, Array]:
-    """Return ``values`` and ``axes`` with ``axes' matrix axes`` diagonal, ``axes' metric axes = I``."""
+    """Return the generalised eigenvalues and eigenvectors, which whiten ``metric``."""
     values, vectors = np.linalg.eigh(metric.whitener @ matrix @ metric.whitener.mT)
     return np.maximum(values, 0), metric.whitener.mT @ vectors
 

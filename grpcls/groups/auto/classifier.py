@@ -14,8 +14,8 @@ from grpcls.core.ragged import Groups
 from grpcls.groups.auto.judges import Blended, Judge, train_judge
 from grpcls.groups.calibration import Calibration
 from grpcls.groups.columns import with_seen_levels
+from grpcls.groups.forms import as_summaries, sizes_in_use
 from grpcls.groups.sampling import affordable, fair_sample, pieces, shuffled
-from grpcls.groups.single import as_summaries
 from grpcls.groups.training import Priors, Training, resolve_priors, select
 from grpcls.groups.verdicts import Verdicts
 
@@ -84,7 +84,7 @@ class Auto:
             return self._on_summaries.judge(groups)
         if isinstance(self.training.groups, Summaries) and isinstance(groups, Groups):
             groups = as_summaries(groups)
-        sizes, classes = _sizes_in_use(groups), self.training.classes
+        sizes, classes = sizes_in_use(groups), self.training.classes
         scores = np.full((len(sizes), len(classes)), np.nan)
         unlike, tiers, empty = np.zeros(len(sizes), dtype=bool), self._tiers_of(sizes), sizes == 0
         with _one_thread():
@@ -110,14 +110,14 @@ class Auto:
 
     @cached_property
     def _small_size(self) -> float:
-        return float(np.quantile(_sizes_in_use(self.training.groups), 0.1))
+        return float(np.quantile(sizes_in_use(self.training.groups), 0.1))
 
     def _judge(self, tier: int) -> Judge:
         if tier == WHOLE:
             return self.main
         if tier not in self._tiers:
             training = self.training.take(fair_sample(self.training.targets, 3 * PIECES))
-            assert isinstance(groups := training.groups, Groups)
+            groups = training.rows
             # Sizes span the tier, as those of the groups to be classified do.
             sizes = np.rint(tier * np.resize([1, 0.6, 1.45], len(groups))).astype(int)
             cut, owners = pieces(groups, sizes, np.clip(PIECES // len(groups), 1, 8))
@@ -127,8 +127,7 @@ class Auto:
 
     @cached_property
     def _on_summaries(self) -> "Auto":
-        assert isinstance(self.training.groups, Groups)
-        training = replace(self.training, groups=as_summaries(self.training.groups))
+        training = replace(self.training, groups=as_summaries(self.training.rows))
         training = training.take(training.groups.sizes > 0)
         if not training.counts.all():
             raise InputError(
@@ -136,13 +135,6 @@ class Auto:
                 "summaries. Fill its cells."
             )
         return self.restore(training, self.priors, None)
-
-
-def _sizes_in_use(groups: Groups | Summaries) -> Array:
-    """Count the rows of each group that are not wholly missing."""
-    if isinstance(groups, Summaries) or not (missing := np.isnan(groups.rows)).any():
-        return groups.sizes
-    return np.bincount(groups.owners[~missing.all(axis=1)], minlength=len(groups))
 
 
 def _one_thread() -> threadpool_limits:

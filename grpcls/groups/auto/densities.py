@@ -15,7 +15,8 @@ from grpcls.core.moments import MeanAndScatter, Moments
 from grpcls.core.protocols import Statistic
 from grpcls.core.ragged import Groups
 from grpcls.groups.auto.members import Sample
-from grpcls.groups.single import means_of, pooled, score_groups, summarise
+from grpcls.groups.forms import means_of, pooled, summarise
+from grpcls.groups.single import score_groups
 from grpcls.groups.training import select
 from grpcls.rules.gauss_markov import GaussMarkovRule, Series
 from grpcls.rules.normal import NormalBayes

@@ -11,12 +11,12 @@ from grpcls.core.linalg import diagonal
 from grpcls.core.moments import MeanAndScatter
 from grpcls.core.ragged import Groups
 from grpcls.groups.auto.densities import Autoregression, Axes, Effects, Normal
-from grpcls.groups.auto.rows import Landmarks, RowForest
 from grpcls.groups.auto.members import Sample, Trainer
 from grpcls.groups.auto.profiles import profiles
+from grpcls.groups.auto.rows import Landmarks, RowForest
 from grpcls.groups.auto.scaling import Curve, Scaling
 from grpcls.groups.auto.tabular import BestSummaries, Discriminant, Forest, Kernel, OnTables
-from grpcls.groups.single import pooled
+from grpcls.groups.forms import pooled
 
 MOST_STAGES = 8
 COURSE_WIDTH = 250
@@ -91,7 +91,7 @@ class SummaryCommittee:
         sd = np.sqrt(diagonal(whole.scatter) / whole.size)
         self.varying = np.flatnonzero(sd > ROUNDING * np.abs(whole.mean))
         self.mean, self.sd = whole.mean[self.varying], sd[self.varying]
-        self.used = tuple(features[index] for index in self.varying)
+        self.used = tuple(features[index] for index in self.varying.tolist())
         self.treatments: dict[str, list[str]] = {}
 
     @cached_property

@@ -13,8 +13,8 @@ from grpcls.groups.auto.tabular import (
     Standardised,
     squared_distances,
 )
+from grpcls.groups.forms import means_of
 from grpcls.groups.sampling import fair_sample, spaced_rows, thinned
-from grpcls.groups.single import means_of
 
 LANDMARKS = 256
 MOST_ROWS = 128

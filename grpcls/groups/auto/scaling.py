@@ -80,7 +80,7 @@ class Scaling:
             for function in _functions(values, feature, cost):
                 made = function(values)
                 if (sd := np.nanstd(made)) > 0:
-                    columns.append(Column(index, function, np.nanmean(made), sd))
+                    columns.append(Column(index, function, float(np.nanmean(made)), float(sd)))
         return cls(tuple(columns))
 
     def __call__(self, groups: Groups) -> Groups:

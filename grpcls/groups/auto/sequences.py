@@ -14,6 +14,7 @@ from grpcls.core.dataset import Feature, Summaries
 from grpcls.core.ragged import Groups
 from grpcls.groups.auto.members import Sample, Trainer
 from grpcls.groups.auto.tabular import Forest, Learner
+from grpcls.groups.forms import as_states
 from grpcls.rules.markov_selection import count_groups, score_groups
 
 BACKOFF = 8.0
@@ -25,7 +26,7 @@ MOST_ALIGNED = 4000
 
 
 class Chains:
-    """``markov-chain``. Each order is an opinion, and the last is the first order's fit per step."""
+    """``markov-chain``. Each order is an opinion, and the last is order 1's fit per step."""
 
     def __init__(
         self, states: int, order: int, position: bool, sample: Sample, targets: Array
@@ -111,7 +112,7 @@ class SequenceCommittee:
         self.states = len(features[0].levels or ())
         self.used = tuple(features) if np.isfinite(groups.rows).any() and self.states > 1 else ()
         self.treatments: dict[str, list[str]] = {}
-        self.groups = _coded(groups)
+        self.groups = as_states(groups)
         self.trainers: dict[str, Trainer] = {
             "markov-chain": partial(Chains, self.states, 4, False),
             "linear on short words": partial(OnTable, Linear, "words"),
@@ -133,7 +134,7 @@ class SequenceCommittee:
 
     def prepare(self, groups: Groups | Summaries) -> Sample:
         assert isinstance(groups, Groups)
-        coded = _coded(groups)
+        coded = as_states(groups)
         words, states, owners = self.vocabulary.table(coded), coded.rows[:, 0], coded.owners
         tables = {
             "words": words,
@@ -148,7 +149,3 @@ class SequenceCommittee:
             tables["positions"] = positions
             tables["unit positions"] = normalize(sparse.csr_array(positions, dtype=float))
         return Sample(coded, tables)
-
-
-def _coded(groups: Groups) -> Groups:
-    return Groups(np.nan_to_num(groups.rows, nan=GAP).astype(np.int64), groups.sizes)

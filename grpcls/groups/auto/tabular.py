@@ -108,7 +108,7 @@ class BestSummaries:
 
 
 class Kernel:
-    """Kernel ridge regression on the classes' indicators: a least-squares support vector machine."""
+    """Kernel ridge regression on the classes' indicators, or a least-squares SVM."""
 
     def __init__(self, table: Array, targets: Array) -> None:
         chosen = fair_sample(targets, MOST_KERNEL_GROUPS)

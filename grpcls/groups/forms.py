@@ -1,0 +1,71 @@
+"""Ragged groups in the forms that rules take: stacks, summaries, states and complete rows."""
+
+from collections.abc import Iterator
+from typing import Any
+
+import numpy as np
+
+from grpcls.core.arrays import GAP, Array
+from grpcls.core.dataset import Summaries
+from grpcls.core.errors import InputError
+from grpcls.core.moments import Mean, MeanAndScatter, Means, Moments
+from grpcls.core.protocols import Statistic
+from grpcls.core.ragged import Groups
+
+
+def summarise(statistic: Statistic[Any], groups: Groups | Summaries) -> Iterator[tuple[Array, Any]]:
+    """Yield the indices of groups of one size, with their stack of summaries."""
+    if isinstance(groups, Groups):
+        for members, rows in groups.stacks():
+            yield members, statistic.reduce(rows)
+        return
+    if not isinstance(statistic, MeanAndScatter | Mean):
+        raise InputError(
+            "this rule needs the rows themselves, and the table holds summaries. "
+            "Use auto, normal-bayes or random-effects."
+        )
+    for size in np.unique(groups.sizes).tolist():
+        members = np.flatnonzero(groups.sizes == size)
+        if isinstance(statistic, MeanAndScatter):
+            yield members, Moments(size, groups.means[members], groups.scatters[members])
+        else:
+            yield members, Means(size, groups.means[members])
+
+
+def sizes_in_use(groups: Groups | Summaries) -> Array:
+    """Count the rows of each group that are not wholly missing."""
+    if isinstance(groups, Summaries) or not (missing := np.isnan(groups.rows)).any():
+        return groups.sizes
+    return np.bincount(groups.owners[~missing.all(axis=1)], minlength=len(groups))
+
+
+def as_states(groups: Groups) -> Groups:
+    """Return a column of levels as the integers that rules for sequences take."""
+    return Groups(np.nan_to_num(groups.rows, nan=GAP).astype(np.int64), groups.sizes)
+
+
+def complete_rows(groups: Groups) -> Groups:
+    """Drop the rows that have a missing cell."""
+    return groups.keep_rows(np.asarray(~np.isnan(groups.rows).any(axis=1)))
+
+
+def means_of(groups: Groups | Summaries) -> Array:
+    """Return the means ``(groups, dim)`` of groups, none of them empty."""
+    if isinstance(groups, Summaries):
+        return groups.means
+    return np.asarray(np.add.reduceat(groups.rows, groups.starts) / groups.sizes[:, None])
+
+
+def as_summaries(groups: Groups) -> Summaries:
+    """Keep only each group's size, mean and scatter, over its complete rows."""
+    complete = complete_rows(groups)
+    count, dim = len(groups), groups.rows.shape[1]
+    means, scatters = np.zeros((count, dim)), np.zeros((count, dim, dim))
+    for members, stack in summarise(MeanAndScatter(), complete):
+        means[members], scatters[members] = stack.mean, stack.scatter
+    return Summaries(complete.sizes, means, scatters)
+
+
+def pooled(statistic: Statistic[Any], groups: Groups | Summaries) -> Any:
+    """Merge a class's groups into one summary."""
+    return statistic.pool([stack for _, stack in summarise(statistic, groups)])
