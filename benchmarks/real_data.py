@@ -19,6 +19,8 @@ from grpcls.core.table import Table
 from grpcls.report.text import to_text
 
 SURE = 0.99
+LEAST_LOSS = 0.01
+"""In a ratio, losses below this count as equal: both sides were right and sure throughout."""
 
 
 def comparisons(data: Path | None) -> Iterator[Comparison]:
@@ -39,9 +41,8 @@ def accuracy(data: Path) -> Table:
     for folder in _folders(data):
         truth = _read(folder / "truth.csv").set_index("group")["label"]
         ours, theirs = (_scored(way(folder), truth) for way in (_by_auto, _by_recipe))
-        rows.append(
-            [folder.name, ours[0], theirs[0], ours[1], theirs[1], ours[1] / theirs[1], *ours[2:]]
-        )
+        ratio = max(ours[1], LEAST_LOSS) / max(theirs[1], LEAST_LOSS)
+        rows.append([folder.name, ours[0], theirs[0], ours[1], theirs[1], ratio, *ours[2:]])
     columns = np.array([row[1:] for row in rows], dtype=float).T
     ratio, counts = np.exp(np.log(columns[4]).mean()), columns[5:].sum(axis=1)
     rows.append(["all", *columns[:2].mean(axis=1), None, None, ratio, *counts])

@@ -66,9 +66,8 @@ def evaluate(
         sizes = [_checked("--sizes", size, Annotated[int, Range(1, MAX_SIZE)]) for size in typed]
     rules = items(rule) if isinstance(rule, str | None) else rule if is_list(rule) else [rule]
     methods = _methods(rules, options or {}, priors)
-    folder = (
-        None if out is None else Folder(out, data if isinstance(data, list | tuple) else [data])
-    )
+    inputs = data if isinstance(data, list | tuple) else [data]
+    folder = None if out is None else Folder(out, inputs)
     if folder:
         folder.check(FILES)
     states = any(method.reads_states for method in methods)

@@ -19,8 +19,8 @@ FLAGS = ("", "no-data", "unlike-any-class", "failed", "tie", "fallback", "unsure
 """No flag, then the flags in order of precedence."""
 
 _UNANSWERED = {
-    "no-data": "nothing in them is usable",
-    "failed": "the rule is undefined for them",
+    "no-data": "no value is usable",
+    "failed": "the rule is undefined",
     "tie": "several classes fit equally well",
 }
 
@@ -74,9 +74,9 @@ class Verdicts:
                 columns[f"p_{name}"] = _cells(column)
         columns["flag"] = np.array(FLAGS, dtype=object)[flags].tolist()
         notes = [
-            f"No class for {listed([names[index] for index in members.tolist()])}: {reason} ({flag})."
+            f"No class for {listed(names[index] for index in members)}: {reason} ({flag})."
             for flag, reason in _UNANSWERED.items()
-            if len(members := np.flatnonzero(flags == FLAGS.index(flag)))
+            if (members := np.flatnonzero(flags == FLAGS.index(flag)).tolist())
         ]
         if count := int(self.fell_back.sum()):
             share = f"{count:,} of {len(flags):,} groups"

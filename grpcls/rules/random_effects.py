@@ -30,8 +30,8 @@ class Variation(Moments):
     """The scatter of the groups' means about ``centre``."""
     within: Array
     """The sum of the groups' own scatters."""
-    squares: Array
-    """The sum of the squares of their diagonals."""
+    norms: Array
+    """The root of the sum of the squares of their diagonals."""
 
 
 @dataclass(frozen=True)
@@ -50,7 +50,7 @@ class MomentsByGroup(MeanAndScatter):
             centre=centre,
             between=gram(np.moveaxis(means - centre, 0, -2)),
             within=np.asarray(sum(stack.scatter.sum(axis=0) for stack in stacks)),
-            squares=np.asarray(sum((diagonal(stack.scatter) ** 2).sum(axis=0) for stack in stacks)),
+            norms=np.hypot.reduce(np.concatenate([diagonal(stack.scatter) for stack in stacks])),
         )
 
 
@@ -183,9 +183,10 @@ def _variation(train: Sequence[Variation]) -> Array:
     for part in train:
         free, total = part.sizes - 1.0, diagonal(part.within)
         if (weight := np.count_nonzero(free) - 1) > 0:
-            unit = weight / np.where(total > 0, total / free.sum(), 1) ** 2
-            alone = alone + unit * part.squares / (free @ (free + 2))
-            paired = paired + unit * (total**2 - part.squares) / (free.sum() ** 2 - free @ free)
+            variance = np.where(total > 0, total / free.sum(), 1)
+            squares, products = (part.norms / variance) ** 2, (total / variance) ** 2
+            alone = alone + weight * squares / (free @ (free + 2))
+            paired = paired + weight * (products - squares) / (free.sum() ** 2 - free @ free)
     ratio = np.divide(alone, paired, out=np.ones_like(alone), where=paired > 1e-9 * alone)
     return np.asarray(np.maximum(np.median(ratio, axis=-1) - 1, LEAST_VARIATION))
 

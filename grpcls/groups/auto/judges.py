@@ -23,10 +23,9 @@ from grpcls.groups.single import SingleRule
 from grpcls.groups.training import Training
 from grpcls.rules import build_rule
 
-FEWEST_HELD_OUT = 8
 MOST_PIECES = 200
 """Of a group that is far longer than the training groups."""
-NOTABLE_SHARE = 0.05
+NAMED_MEMBERS = 3
 REMOTE = 1e-9
 """With no groups to hold out, a mean is unlike a class if one row is this seldom as far out."""
 
@@ -54,8 +53,7 @@ def train_judge(
 
 def can_hold_out(counts: Array) -> bool:
     """Tell whether classes with so many groups can be cross-validated."""
-    several = counts[counts > 1]
-    return len(several) >= max(2, len(counts) / 2) and several.sum() >= FEWEST_HELD_OUT
+    return bool(np.count_nonzero(counts > 1) >= max(2, len(counts) / 2))
 
 
 @dataclass(frozen=True, eq=False)
@@ -81,14 +79,12 @@ class Blended:
     def describe(self) -> Iterator[str]:
         yield from _columns(self.ensemble.committee, self.training.features)
         shares = sorted(self.ensemble.shares.items(), key=lambda pair: -pair[1])
-        notable = ", ".join(
-            f"{name} {share:.0%}" for name, share in shares if share > NOTABLE_SHARE
-        )
-        yield f"By cross-validation over the training groups, it relies on {notable}."
+        named = ", ".join(f"{name} ({share:.0%})" for name, share in shares[:NAMED_MEMBERS])
+        yield f"It blended {len(shares)} models by cross-validation over groups, chiefly {named}."
         if not self.ensemble.calibration.found_signal:
             yield (
-                "Held-out groups were not classified clearly better than by chance, so "
-                "probabilities stay near the priors."
+                "Held-out groups do not show that it beats chance, so its probabilities lean to "
+                "the priors. More training groups may help."
             )
         if lone := [
             self.training.classes[code] for code in np.flatnonzero(self.training.counts == 1)
