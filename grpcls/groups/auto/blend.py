@@ -33,6 +33,8 @@ PULL = 20.0
 """The pull of the weights toward those shares, in units of log-likelihood."""
 RIDGE = 0.3
 """Keeps the weights finite when the scores separate the classes."""
+LEAST_SHARE = 0.015
+"""An opinion with less weight is not worth asking for."""
 FALSE_ALARMS = 0.01
 """The share of groups of known classes that may be flagged as unlike any."""
 
@@ -58,7 +60,7 @@ class Truths(NamedTuple):
         return np.asarray(self.worth * logs[..., self.targets, np.arange(len(self.targets))])
 
 
-def calibrate(raw: Array, truths: Truths, folds: Array, witnesses: Array) -> Calibration:
+def calibrate(raw: Array, truths: Truths, folds: Array, witnesses: list[int]) -> Calibration:
     """Learn from what the members said of groups in the ``folds`` that held them out."""
     margins = np.ptp(np.partition(raw, -2, axis=1)[:, -2:], axis=1).mean(axis=1)
     margins = np.where(margins > 1e-9, margins, 1)
@@ -75,12 +77,14 @@ def calibrate(raw: Array, truths: Truths, folds: Array, witnesses: Array) -> Cal
     groups = truths.worth.sum()
     posterior = softmax(np.log(prior) + EVIDENCE * fits)
     posterior[0] += SURPRISES / groups
+    shares = np.mean(weights, axis=0)
+    shares[shares < LEAST_SHARE] = 0
     alarms = np.zeros(len(raw))
     own = raw[witnesses][:, truths.targets, np.arange(len(folds))]
     alarms[witnesses] = 1 / (own.std(axis=1) + 1e-6)
     return Calibration(
         tuple(margins.tolist()),
-        tuple(np.mean(weights, axis=0).tolist()),
+        tuple((shares / shares.sum()).tolist()),
         tuple((posterior / posterior.sum()).tolist()),
         tuple(alarms.tolist()),
         _strangeness_limit(_strangeness(alarms, raw, blended), groups),

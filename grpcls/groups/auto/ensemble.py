@@ -30,10 +30,10 @@ class Ensemble:
     """Trained members, and what turns their scores into probabilities."""
 
     committee: Committee
-    members: tuple[Member, ...]
+    members: Mapping[str, tuple[Member, slice]]
+    """Those that count for something, each with the places of its opinions."""
     calibration: Calibration
-    shares: Mapping[str, float]
-    """The weight of each member's opinions together."""
+    classes: int
 
     @classmethod
     def train(
@@ -46,29 +46,38 @@ class Ensemble:
     ) -> Self:
         """Learn from shuffled groups. Pieces of one of their ``owners`` stay in one fold."""
         sample = committee.prepare(groups)
-        trainers = tracked(list(committee.trainers.values()), "Training")
-        members = tuple(train(sample, targets) for train in trainers)
-        first = sample.take(np.arange(len(targets)) == 0)
-        opinions = [len(_opinions(member, first)) for member in members]
+        first, members, count = sample.take(np.arange(len(targets)) == 0), {}, 0
+        for name, train in tracked(list(committee.trainers.items()), "Training"):
+            member = train(sample, targets)
+            members[name] = member, slice(count, count := count + len(_opinions(member, first)))
         if calibration is None:
-            is_witness = [name in committee.witnesses for name in committee.trainers]
-            witnesses = np.cumsum(opinions)[is_witness] - 1
+            witnesses = [
+                members[name][1].stop - 1 for name in members if name in committee.witnesses
+            ]
             calibration = calibrate(*_cross_validate(committee, sample, targets, owners), witnesses)
-        if sum(opinions) != len(calibration.weights):
+        elif count != len(calibration.weights):
             raise InputError("the model's calibration does not suit its data. Fit it again.")
-        shares = np.bincount(np.repeat(np.arange(len(members)), opinions), calibration.weights)
-        named = dict(zip(committee.trainers, shares.tolist(), strict=True))
-        return cls(committee, members, calibration, named)
+        counts = np.add(calibration.weights, calibration.alarms) != 0
+        kept = {name: pair for name, pair in members.items() if counts[pair[1]].any()}
+        return cls(committee, kept, calibration, int(targets.max()) + 1)
+
+    @property
+    def shares(self) -> dict[str, float]:
+        """The weight of each member's opinions together."""
+        weights = self.calibration.weights
+        return {name: sum(weights[places]) for name, (_, places) in self.members.items()}
 
     def consult(self, groups: Groups | Summaries) -> Array:
-        """Return the members' scores ``(opinions, classes, groups)``."""
-        blocks = np.arange(len(groups.sizes)) * max(10, len(self.committee.used)) // BLOCK_NUMBERS
-        return _joined(
-            [
-                _consult(self.members, self.committee.prepare(select(groups, blocks == block)))
-                for block in tracked(range(blocks[-1] + 1), "Classifying")
-            ]
-        )
+        """Return scores ``(opinions, classes, groups)``: zeros for opinions that do not count."""
+        count = len(groups.sizes)
+        scores = np.zeros((len(self.calibration.weights), self.classes, count))
+        step = max(1, BLOCK_NUMBERS // max(10, len(self.committee.used)))
+        for first in tracked(range(0, count, step), "Classifying"):
+            block = slice(first, first + step)
+            sample = self.committee.prepare(select(groups, np.arange(count)[block]))
+            for member, places in self.members.values():
+                scores[places, :, block] = _opinions(member, sample)
+        return scores
 
 
 def _cross_validate(
@@ -85,21 +94,15 @@ def _cross_validate(
     folds, held, parts = dealt[owners], [], []
     for fold in tracked(np.setdiff1d(folds, NEVER_HELD_OUT).tolist(), "Cross-validating"):
         inside, known = sample.take(folds != fold), targets[folds != fold]
-        members = tuple(train(inside, known) for train in committee.trainers.values())
-        parts.append(_consult(members, sample.take(folds == fold)))
+        members = (train(inside, known) for train in committee.trainers.values())
+        outside = sample.take(folds == fold)
+        parts.append(np.concatenate([_opinions(member, outside) for member in members]))
         held.append(np.flatnonzero(folds == fold))
     order, log_priors = np.concatenate(held), np.log(np.bincount(labels[chosen]))[:, None]
     truths = Truths(targets, 1 / np.bincount(owners)[owners], log_priors)
-    return _joined(parts), truths.take(order), folds[order]
-
-
-def _consult(members: tuple[Member, ...], sample: Sample) -> Array:
-    return np.concatenate([_opinions(member, sample) for member in members])
+    scores = np.ascontiguousarray(np.concatenate(parts, axis=-1))
+    return scores, truths.take(order), folds[order]
 
 
 def _opinions(member: Member, sample: Sample) -> Array:
     return np.array(member.scores(sample), ndmin=3).mT
-
-
-def _joined(parts: list[Array]) -> Array:
-    return np.ascontiguousarray(np.concatenate(parts, axis=-1))

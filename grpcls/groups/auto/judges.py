@@ -78,9 +78,10 @@ class Blended:
 
     def describe(self) -> Iterator[str]:
         yield from _columns(self.ensemble.committee, self.training.features)
-        shares = sorted(self.ensemble.shares.items(), key=lambda pair: -pair[1])
+        weighted = (pair for pair in self.ensemble.shares.items() if pair[1])
+        shares = sorted(weighted, key=lambda pair: -pair[1])
         named = ", ".join(f"{name} ({share:.0%})" for name, share in shares[:NAMED_MEMBERS])
-        yield f"It blended {len(shares)} models by cross-validation over groups, chiefly {named}."
+        yield f"Cross-validation over groups gave the most weight to {named}."
         if not self.ensemble.calibration.found_signal:
             yield (
                 "Held-out groups do not show that it beats chance, so its probabilities lean to "
@@ -149,7 +150,7 @@ def _committee(training: Training) -> Committee:
         return RowCommittee(training.groups, training.features)
     from grpcls.groups.auto.sequences import SequenceCommittee  # only this one needs Numba
 
-    return SequenceCommittee(training.groups, training.features)
+    return SequenceCommittee(training.groups, training.targets, training.features)
 
 
 def _columns(committee: Committee, features: Sequence[Feature]) -> Iterator[str]:

@@ -19,7 +19,7 @@ from grpcls.groups.sampling import fair_sample, spaced_rows, thinned
 LANDMARKS = 256
 MOST_ROWS = 128
 """A longer group is thinned to this many rows."""
-BLOCK_ROWS = 1024
+BLOCK_ROWS = 256
 
 
 class Landmarks:
@@ -33,7 +33,7 @@ class Landmarks:
         chosen = fair_sample(targets, MOST_KERNEL_GROUPS)
         groups, targets = sample.rows.take(chosen), targets[chosen]
         places = np.unique(spaced_rows(groups, -(-LANDMARKS // len(groups))).T.ravel()[:LANDMARKS])
-        self.landmarks = groups.rows[places].astype(np.float32)
+        self.landmarks = groups.rows[places]
         self.unit = float(2 * self.landmarks.var(axis=0).sum()) or 1.0
         self.learned = [Standardised(Kernel, table, targets) for table in self._tables(groups)]
 
@@ -46,12 +46,12 @@ class Landmarks:
         for members, stack in thinned(groups, MOST_ROWS).stacks():
             size, dim = stack.shape[1:]
             for first in range(0, len(stack), step := BLOCK_ROWS // size):
-                rows = stack[first : first + step].reshape(-1, dim).astype(np.float32)
+                rows = stack[first : first + step].reshape(-1, dim)
                 squares = squared_distances(rows, self.landmarks) / self.unit
                 squares = squares.reshape(-1, size, len(self.landmarks))
                 places = members[first : first + step]
                 tables[0, places] = np.sqrt(squares.min(axis=1) + 0.05)
-                tables[1, places] = np.exp(-3 * np.minimum(squares, 20)).mean(axis=1)
+                tables[1, places] = np.exp(-3 * squares).mean(axis=1)
         return tables
 
 

@@ -12,7 +12,9 @@ from grpcls.core.linalg import squared_length
 from grpcls.groups.auto.members import Sample
 from grpcls.groups.sampling import fair_sample
 
-MOST_KERNEL_GROUPS = 1500
+MOST_KERNEL_GROUPS = 1200
+KERNEL_BLOCK = 256
+"""Groups scored at once, whose kernel stays in the processor's cache."""
 MOST_FOREST_GROUPS = 3000
 TREES = 32
 FARTHEST = 6.0
@@ -119,11 +121,14 @@ class Kernel:
         self.ridge.fit(self._kernel(self.table), indicators, counts.mean() / counts[targets])
 
     def scores(self, table: Array) -> Array:
-        return np.asarray(self._kernel(table) @ self.ridge.dual_coef_)
+        blocks = np.split(table, range(KERNEL_BLOCK, len(table), KERNEL_BLOCK))
+        return np.concatenate([self._kernel(block) @ self.ridge.dual_coef_ for block in blocks])
 
     def _kernel(self, table: Array) -> Array:
         """A Gaussian kernel, plus the constant that stands for an intercept."""
-        return np.asarray(np.exp(squared_distances(table, self.table) / (-2 * table.shape[1])) + 1)
+        kernel = squared_distances(table, self.table)
+        kernel *= -0.5 / table.shape[1]
+        return np.asarray(np.add(np.exp(kernel, out=kernel), 1, out=kernel))
 
 
 class Forest:
@@ -145,7 +150,7 @@ class Forest:
 
 def squared_distances(rows: Array, others: Array) -> Array:
     """Return the squared distance of each of ``rows`` from each of ``others``."""
-    distances = rows @ (-2 * others.T)
+    distances = (-2 * rows) @ others.T
     distances += squared_length(rows)[:, None]
     distances += squared_length(others)
     return np.asarray(np.maximum(distances, 0, out=distances))
