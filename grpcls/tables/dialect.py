@@ -71,7 +71,7 @@ def read_head(source: str, data: bytes, separator: str | None, expected: Expecte
     heads: list[Head] = []
     for candidate in separator or _SEPARATORS:
         if not heads or candidate.encode() in sample:
-            if candidate != " ":
+            if candidate != " " or not expected.bare:
                 check_width(lines[0].count(candidate.encode()) + 1, source)
             rows = [cells for _, cells in Records(source, sample, candidate).walk()]
             heads.append(Head(candidate, rows, find_header(rows, expected)))

@@ -15,7 +15,7 @@ from grpcls.tables.layout import Layout, items
 from grpcls.tables.names import is_unnamed
 from grpcls.tables.numbers import is_mostly_numbers, stray_word
 from grpcls.tables.order import is_dated
-from grpcls.tables.sheet import Sheet, quoted, side_by_side, trimmed
+from grpcls.tables.sheet import Sheet, is_whole, quoted, side_by_side, trimmed
 
 _MOST_CATEGORIES = 50
 _SAMPLE_ROWS = 2_000
@@ -125,9 +125,17 @@ class Chooser:
             return _DATE
         if suspects.is_id(name, column):
             return _ID
-        if suspects.is_named_clock(name):
+        if suspects.is_named_clock(name) or self._numbers_the_rows(name):
             return _COUNTER
         return self._text_reason(name) if column.dtype == pl.String else None
+
+    def _numbers_the_rows(self, name: str) -> bool:
+        """However short the table, 1, 2, 3 in its first column beside fractions is no reading."""
+        columns, column = self.sheet.columns, self.sheet[name]
+        if name != next(iter(columns)) or not column.dtype.is_numeric() or len(column) < 3:
+            return False
+        counts = np.array_equal(column.to_numpy(), np.arange(len(column)) + 1)
+        return counts and not all(map(is_whole, columns.values()))
 
     def _text_reason(self, name: str) -> str | None:
         column = self.sheet[name]

@@ -86,13 +86,14 @@ def read_groups(sheet: Sheet, column: str, layout: Layout) -> Coded:
 
 def read_labels(sheet: Sheet, column: str, layout: Layout) -> Coded:
     """Code each row's label, with a gap where it is empty."""
-    labels = code_names(sheet[column])
-    labels = labels.renamed(labels.names.set(labels.names.is_in(items(layout.missing)), None))
-    if len(labels.names) > MAX_CLASSES:
-        raise sheet.fault(
-            f"column {quoted(column)} has {len(labels.names):,} different labels, and the limit "
-            f"is {MAX_CLASSES:,} classes. If another column holds the classes, pass --label."
-        )
+    for rows in (10 * MAX_CLASSES, len(sheet)):  # the first rows show most excess at once
+        labels = code_names(sheet[column].head(rows))
+        labels = labels.renamed(labels.names.set(labels.names.is_in(items(layout.missing)), None))
+        if len(labels.names) > MAX_CLASSES:
+            raise sheet.fault(
+                f"column {quoted(column)} has too many different labels: the limit is "
+                f"{MAX_CLASSES:,} classes. If another column holds the classes, pass --label."
+            )
     note_lookalikes(sheet, labels.names, "classes")
     for name in labels.names.filter(labels.names.is_in(["NA", "N/A", "NaN", "nan", "?", "-"])):
         sheet.note(

@@ -10,7 +10,14 @@ from grpcls.core.errors import listed
 from grpcls.core.ragged import Groups
 from grpcls.core.readings import Readings
 from grpcls.tables.features import Chooser, check_count, unclaimed
-from grpcls.tables.keys import Coded, arrangement, read_groups, required_names, whole_table
+from grpcls.tables.keys import (
+    Coded,
+    arrangement,
+    note_lookalikes,
+    read_groups,
+    required_names,
+    whole_table,
+)
 from grpcls.tables.layout import Layout, Source, items
 from grpcls.tables.names import are_numbered, natural_key
 from grpcls.tables.numbers import is_mostly_numbers
@@ -56,6 +63,8 @@ def read_readings(source: Source, layout: Layout) -> Readings:
     item = sheet.names.key(layout.object, "object")
     turn = sheet.names.key(layout.round, "round")
     group = sheet.names.key(layout.group, "group")
+    if group == item:  # --object group
+        group = None
     if layout.group_pattern is not None:
         group = group or item or sheet.names.find("group")
     groups = whole_table(sheet) if group is None else read_groups(sheet, group, layout)
@@ -95,6 +104,7 @@ def _objects_in_rows(
     sheet: Sheet, layout: Layout, free: list[str], groups: Coded, times: Array | None, item: str
 ) -> _Long:
     objects = required_names(sheet, item, "object")
+    note_lookalikes(sheet, objects.names, "objects")
     owners = groups.codes * len(objects.names) + objects.codes
     names = _numeric_columns(sheet, layout, free, owners)
     values, rows = read_numbers(sheet, names, layout), np.arange(len(sheet))
@@ -117,6 +127,11 @@ def _objects_as_columns(
             )
     names = _numeric_columns(sheet, layout, free, groups.codes)
     values = read_numbers(sheet, names, layout)
+    if len(names) == 1:
+        raise sheet.fault(
+            f'there is no column "object", and the only readings are in {quoted(names[0])}. Name '
+            "the column that tells the objects apart with --object, or give each its own column."
+        )
     sheet.note(f"there is no object column, so each of {listed(names)} is an object.")
     rows, places = np.nonzero(~np.isnan(values))
     rounds = rows if times is None else times[rows]

@@ -1,5 +1,6 @@
 """Open whatever a user calls a table: a file of any kind, several files, a folder or a frame."""
 
+import signal
 import sys
 from collections.abc import Sequence
 from dataclasses import replace
@@ -50,9 +51,11 @@ def _read_file(path: str | PathLike[str], layout: Layout, expected: Expected) ->
 
 
 def _read_bytes(path: str | PathLike[str], source: str) -> bytes:
+    if sys.platform != "win32":
+        signal.siginterrupt(signal.SIGINT, True)  # once Polars is loaded, a pipe ignores Ctrl-C
     try:
         if path == "-":
-            return sys.stdin.buffer.read()
+            return sys.stdin.buffer.read() if sys.stdin else b""
         if Path(path).stat().st_size > MAX_FILE_BYTES:
             raise too_large(source, MAX_FILE_BYTES, "bytes")
         return Path(path).read_bytes()

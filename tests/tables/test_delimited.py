@@ -1,5 +1,11 @@
 import io
+import os
 import re
+import signal
+import subprocess
+import sys
+import time
+from functools import partial
 
 import pytest
 
@@ -101,6 +107,25 @@ def test_aligned_columns_are_split_at_spaces(read, contents):
 def test_standard_input(monkeypatch, contents):
     monkeypatch.setattr("sys.stdin", io.TextIOWrapper(io.BytesIO(SAME["utf-16"])))
     assert contents(read_dataset("-", Layout())) == RIGHT
+
+
+def test_a_closed_standard_input_is_empty(monkeypatch):
+    monkeypatch.setattr("sys.stdin", None)
+    with pytest.raises(InputError, match="empty"):
+        read_dataset("-", Layout())
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="needs named pipes")
+def test_ctrl_c_ends_the_wait_for_a_pipe(tmp_path):
+    os.mkfifo(pipe := tmp_path / "pipe")
+    command = [sys.executable, "-m", "grpcls", "classify", pipe, "--rule", "mean"]
+    heed = partial(
+        signal.signal, signal.SIGINT, signal.SIG_DFL
+    )  # a background job inherits SIG_IGN
+    with subprocess.Popen(command, preexec_fn=heed) as child, pipe.open("wb"):
+        time.sleep(0.2)
+        child.send_signal(signal.SIGINT)
+        assert child.wait(20) == 130
 
 
 def test_names_and_labels_stay_as_typed(read):

@@ -32,6 +32,7 @@ def readings(save):
         ),
         ("07,7\n1.5,4\n2,5\n3,\n", {"features": "07,7"}),
         ("Title\n\nround,07,7\n3,3,\n1,1.5,4\n2,2,5\n", {}),
+        ("group,x\n07,1.5\n7,4\n07,2\n07,3\n7,5\n", {"object": "group"}),
         ("object,r1,r2,r3\n07,1.5,2,3\n7,4,5,\n", {}),
     ],
 )
@@ -53,6 +54,7 @@ def test_groups_have_their_own_objects_and_rounds(readings):
 
 def test_a_time_column_is_no_object_and_numbers_may_name_objects(readings):
     assert {row[1] for row in readings("time,a,b\n1,5,6\n2,7,8\n")} == {"a", "b"}
+    assert {row[1] for row in readings("k,a,b\n1,5.5,6\n2,7,8\n3,4,1\n")} == {"a", "b"}
     assert {row[1] for row in readings("101,102\n0.5,6\n7,8\n")} == {"101", "102"}
 
 
@@ -75,6 +77,7 @@ def test_a_pattern_finds_the_group_in_the_object(readings):
         ("object,x\na,1\nb,2\nb,two\n", 'line 4: "two"'),
         ("probe,x\na,1\nb,2\na,3\n", "--object 'probe'"),
         ("sensor,x\n1,1\n2,2\n1,3\n", "--object 'sensor'"),
+        ("group,x\na,1\nb,2\na,3\n", "--object"),
         ("1,2,3\n2,1,3\n", "names of its columns"),
     ],
 )
