@@ -87,6 +87,7 @@ def read_dataset(
             f'there is no column "label" among {listed(sheet.columns)}. Name the column of '
             "classes with --label."
         )
+    _ = grouping.labels  # too many classes are refused before the slower work
     groups, features, values = _Reader(sheet, layout, grouping, states, like).read()
     names, labels = tuple(groups.names.to_list()), grouping.labels_of(groups)
     return Dataset(sheet.source, names, labels, features, values, tuple(sheet.notes))
