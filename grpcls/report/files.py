@@ -20,7 +20,9 @@ def check_target(path: str | Path, inputs: Iterable[object] = ()) -> None:
     path = Path(path)
     if os.path.isdir(path):  # noqa: PTH112 - unlike Path.is_dir, it never raises
         raise InputError(f"{path}: this is a folder. Name a file in it.")
-    if path.is_file() and any(_is_same(path, source) for source in inputs):
+    # A folder given as input stands for the tables in it.
+    places = (path, *path.resolve().parents) if path.suffix in (".csv", ".tsv", ".txt") else (path,)
+    if path.is_file() and any(_is_same(place, source) for source in inputs for place in places):
         raise InputError(f"{path}: the results would replace this input. Name another file.")
     if not path.exists():
         _check_place(path)

@@ -142,6 +142,14 @@ def test_a_fault_in_one_of_many_files_names_it(save, read):
         read([first, save("x,y\n1,2\n", "c.csv")])
 
 
+def test_results_never_replace_a_table_of_the_folder(save, cli):
+    save("x\n1\n2\n", "lots/a/1.csv")
+    save("x\n5\n7\n", "lots/b/2.csv")
+    new = save("x\n5\n", "lots/new.csv")
+    assert "replace this input" in cli("classify", "lots", "--rule", "mean", "-o", new).stderr
+    assert new.read_text() == "x\n5\n"
+
+
 def test_a_missing_file_and_an_empty_folder(tmp_path, read):
     with pytest.raises(InputError, match="Check the path"):
         read(tmp_path / "absent.csv")
