@@ -12,6 +12,7 @@ from grpcls.tables.records import Records
 from grpcls.tables.sheet import Expected
 
 HEAD_BYTES = 2**16
+_ENCODINGS = ["ascii", "utf_8", "utf_16", "cp1251", "cp1252"]
 _SEPARATORS = "\t;|, "  # a later one is likelier to occur inside cells
 
 
@@ -47,7 +48,8 @@ def decoded(source: str, data: bytes, encoding: str | None) -> tuple[bytes, list
             return data.decode(encoding).encode(), []
         except (LookupError, ValueError) as error:
             raise InputError(f"{source}: {error}. Check --encoding.") from None
-    match = from_bytes(data, cp_isolation=["ascii", "utf_8", "utf_16", "cp1251", "cp1252"]).best()
+    # Tables are untidier than prose: at the usual threshold, symbols outweigh a byte-order mark.
+    match = from_bytes(data, cp_isolation=_ENCODINGS, threshold=2).best()
     if match is None:
         raise InputError(
             f"{source}: this is not a workbook, Parquet, or text in UTF-8, UTF-16, cp1251 or "
