@@ -101,7 +101,14 @@ def _by_model(
     threshold = model.method.checked_threshold(min_probability)
     typed = {key: value for key, value in reading.items() if value is not None}
     layout = Layout(**{**model.reading, **typed})
-    table = read_dataset(data, layout, "classify", like=model.classifier.features)
+    try:
+        table = read_dataset(data, layout, "classify", like=model.classifier.features)
+    except InputError as error:
+        if kept := [f"--{key.replace('_', '-')}" for key in model.reading if key not in typed]:
+            error.message += (
+                f" The model remembers its {', '.join(kept)}; give another to change it."
+            )
+        raise
     return _answers(model.classifier, table, threshold, model.notes)
 
 

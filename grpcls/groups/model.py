@@ -98,7 +98,7 @@ class Model:
             REVISION,
             calibration,
         )
-        text = json.dumps(asdict(header), default=lambda value: np.asarray(value).tolist())
+        text = json.dumps(asdict(header), default=_plain)
         content = io.BytesIO()
         np.savez_compressed(
             content,
@@ -135,6 +135,11 @@ class Model:
             return model
         note = f"{path}: auto has changed since {header.written_by}, so it was calibrated afresh."
         return replace(model, notes=(note,))
+
+
+def _plain(value: Any) -> Any:
+    """Spell an option that JSON has no form for: an array, or a number such as a fraction."""
+    return value.tolist() if isinstance(value, np.ndarray | np.generic) else str(value)
 
 
 def _unpack(path: str | Path) -> tuple[Any, dict[str, Array]]:

@@ -143,7 +143,7 @@ def _mistakes(groups: Table) -> Table:
     wrong.sort(key=lambda row: -row.get("probability", 0))
     names = [name for name in groups.columns if not name.startswith("p_")]
     rows = ([row[name] for name in names] for row in wrong[:MOST_MISTAKES])
-    title = f"{min(len(wrong), MOST_MISTAKES)} of the {len(wrong):,} wrong answers"
+    title = f"Wrong answers, the surest first ({min(len(wrong), MOST_MISTAKES)} of {len(wrong):,})"
     return Table.from_rows(names, rows, title)
 
 

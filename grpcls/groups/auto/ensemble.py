@@ -57,8 +57,8 @@ class Ensemble:
             calibration = calibrate(*_cross_validate(committee, sample, targets, owners), witnesses)
         elif count != len(calibration.weights):
             raise InputError("the model's calibration does not suit its data. Fit it again.")
-        counts = np.add(calibration.weights, calibration.alarms) != 0
-        kept = {name: pair for name, pair in members.items() if counts[pair[1]].any()}
+        matters = np.logical_or(calibration.weights, calibration.alarms)
+        kept = {name: pair for name, pair in members.items() if matters[pair[1]].any()}
         return cls(committee, kept, calibration, int(targets.max()) + 1)
 
     @property

@@ -150,7 +150,7 @@ def _committee(training: Training) -> Committee:
         return RowCommittee(training.groups, training.features)
     from grpcls.groups.auto.sequences import SequenceCommittee  # only this one needs Numba
 
-    return SequenceCommittee(training.groups, training.targets, training.features)
+    return SequenceCommittee(training.groups, training.features)
 
 
 def _columns(committee: Committee, features: Sequence[Feature]) -> Iterator[str]:

@@ -23,8 +23,6 @@ MOST_WORDS = 30_000
 COMMON_WORDS = 400
 MOST_ALIGNED = 4000
 """Positions times states, beyond which sequences are not compared position by position."""
-AMPLE_GROUPS = 400
-"""So many sequences would show it if their positions differed."""
 
 
 class Chains:
@@ -110,7 +108,7 @@ class SequenceCommittee:
 
     witnesses = ("markov-chain",)
 
-    def __init__(self, groups: Groups, targets: Array, features: Sequence[Feature]) -> None:
+    def __init__(self, groups: Groups, features: Sequence[Feature]) -> None:
         self.states = len(features[0].levels or ())
         self.used = tuple(features) if np.isfinite(groups.rows).any() and self.states > 1 else ()
         self.treatments: dict[str, list[str]] = {}
@@ -122,8 +120,6 @@ class SequenceCommittee:
         }
         length = int(groups.sizes[0])
         aligned = (groups.sizes == length).all() and length * self.states <= MOST_ALIGNED
-        if aligned and len(groups) >= AMPLE_GROUPS:
-            aligned = _position_matters(self.groups.rows.reshape(-1, length), targets)
         self.length = length if aligned else 0
         if aligned:
             self.trainers |= {
@@ -153,14 +149,3 @@ class SequenceCommittee:
             tables["positions"] = positions
             tables["unit positions"] = normalize(sparse.csr_array(positions, dtype=float))
         return Sample(coded, tables)
-
-
-def _position_matters(sequences: Array, targets: Array) -> bool:
-    """Test by Pearson's chi-square whether, within a class, states depend on their position."""
-    length, symbols = sequences.shape[1], sequences.max() - GAP + 1
-    cells = (targets[:, None] * length + np.arange(length)) * symbols + sequences - GAP
-    counts = np.bincount(cells.ravel(), minlength=(targets.max() + 1) * length * symbols)
-    counts = counts.reshape(-1, length, symbols)
-    variances = counts.var(axis=1)[(means := counts.mean(axis=1)) > 0]
-    free = (len(variances) - len(counts)) * (length - 1)
-    return bool(length * np.sum(variances / means[means > 0]) > free + 3 * np.sqrt(2 * free))

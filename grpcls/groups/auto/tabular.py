@@ -16,7 +16,9 @@ MOST_KERNEL_GROUPS = 1200
 KERNEL_BLOCK = 256
 """Groups scored at once, whose kernel stays in the processor's cache."""
 MOST_FOREST_GROUPS = 3000
-TREES = 32
+FOREST_WORK = 50_000
+"""Groups times the columns tried at a split: a wide table gets fewer groups."""
+TREES, DEPTH = 32, 20
 FARTHEST = 6.0
 """Deviations at which a summary is cut off, so that one wild value cannot decide alone."""
 
@@ -135,14 +137,16 @@ class Forest:
     """Extremely randomised trees."""
 
     def __init__(self, table: Array, targets: Array, leaf: int = 1) -> None:
-        chosen = fair_sample(targets, MOST_FOREST_GROUPS)
-        width, self.shares = table.shape[1], np.bincount(targets[chosen]) / chosen.sum()
+        tried = max(1, int(min(0.3 * table.shape[1] + 0.8, 2 * table.shape[1] ** 0.5)))
+        chosen = fair_sample(targets, min(MOST_FOREST_GROUPS, FOREST_WORK / tried))
+        self.shares = np.bincount(targets[chosen]) / chosen.sum()
         self.forest = ExtraTreesClassifier(
             TREES,
-            max_features=max(1, int(min(0.3 * width + 0.8, 2 * width**0.5))),
+            max_depth=DEPTH,
             min_samples_leaf=leaf + int(chosen.sum()) // 1500,
+            max_features=tried,
             random_state=0,
-        ).fit(table[chosen], targets[chosen])
+        ).fit(np.asfortranarray(table[chosen], np.float32), targets[chosen])
 
     def scores(self, table: Array) -> Array:
         return np.asarray(np.log(self.forest.predict_proba(table) / self.shares + 0.1))
