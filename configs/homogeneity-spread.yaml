@@ -4,7 +4,7 @@ description: >-
   nothing, and ranks of the distances from the centre do.
 study: homogeneity
 seed: 1
-trials: 50000
+trials: 20000
 objects: $objects
 rounds: 10
 majority: {distribution: normal}

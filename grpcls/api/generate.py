@@ -56,7 +56,7 @@ def generate(
             data, truth = _classified(build_from(Design, keys), count, budget.seed)
         else:
             raise InputError(
-                "only a spec with classes and a group_size, or a homogeneity spec, can be drawn from."
+                "only a spec with classes and a group_size, or with a majority, can be drawn from."
             )
     notes = (f"Drawn at {describe_point(point)}; --set chooses another point.",) if point else ()
     return Generated(Table(data, notes=notes), Table(truth))
@@ -81,7 +81,7 @@ def _readings(keys: Mapping[str, Any], count: int, seed: int) -> tuple[Columns, 
     drawn = np.empty((count, scene.objects, scene.rounds, scene.dim))
     for chosen, members in ((~mixed, scene.pure), (mixed, scene.mixed)):
         if chosen.any():
-            drawn[chosen] = scene.draw(rng, np.count_nonzero(chosen), members)
+            drawn[chosen] = scene.draw(rng, int(chosen.sum()), members)
     places = rng.permuted(np.tile(np.arange(scene.objects), (count, 1)), axis=-1)
     odd = mixed[:, None] & (places >= scene.objects - scene.odd_objects)
     values = drawn[np.arange(count)[:, None], places].reshape(-1, scene.dim)

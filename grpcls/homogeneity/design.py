@@ -33,6 +33,11 @@ class Design(NamedTuple):
         return cls(kind, np.array(owners), values.astype(float), weights.copy(), places, ends)
 
     @property
+    def key(self) -> bytes:
+        """Equal for equal designs."""
+        return b"".join(part.tobytes() for part in self[1:])
+
+    @property
     def arrangements(self) -> float:
         """The number of distinct shuffles, or a huge number if there are more."""
         sizes = np.diff(self.ends, prepend=0)

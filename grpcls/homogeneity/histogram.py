@@ -37,7 +37,7 @@ def valleys(counts: Array, edges: Array, least: int, most: int) -> Array:
     clear[counts[peaks].argmax()] = True
     if len(peaks) < least:
         return np.empty(0)
-    wanted = min(max(least, np.count_nonzero(clear)), most)
+    wanted = min(max(least, int(clear.sum())), most)
     order = np.lexsort((-prominences, ~clear if least < most else np.zeros_like(clear)))
     kept = np.sort(peaks[order[:wanted]])
     thresholds = np.empty(wanted - 1)

@@ -121,7 +121,7 @@ class Inquiry:
         homogeneous, classes = self.models.posterior(log_weights, self.prior)
         found.add({"p_homogeneous": homogeneous}, possible & (log_weights.shape[1] > 1))
         likeliest = {"common_class": names[classes.argmax(axis=-1)], "p_common": classes.max(-1)}
-        found.add(likeliest, np.isfinite(classes).all(axis=-1))
+        found.add(likeliest, np.isfinite(classes[:, 0]))
         found.add({"likeliest_class": names[log_weights.argmax(axis=-1)]}, possible)
 
     def _select(self, found: Findings, selection: Selection, log_weights: Array | None) -> None:
@@ -129,7 +129,7 @@ class Inquiry:
             chosen = selection.by_likelihood(log_weights)
         else:
             chosen = selection.by_score(self._first_view(found).values)
-        clear = chosen.any(axis=-1)
+        clear = np.count_nonzero(chosen, axis=-1) > 0
         found.note(~clear, f"ambiguous: no one choice of {selection.count} fits best")
         found.mark("selected", chosen, clear)
 

@@ -21,6 +21,8 @@ MOST_SHUFFLED = 500
 """Beyond this many readings a group gets the limit law, where that is sound."""
 LIMIT_SIZE = 20
 """The least readings of every object for the limit law."""
+HUGE = 5000
+"""With this many readings it serves smaller objects too, for which it is conservative."""
 LARGEST_TIE = 0.1
 """The largest share of the readings that one tie may hold under the limit law."""
 
@@ -38,7 +40,7 @@ class _Kiefer(Pooled):
         pool = Pool.of(readings)
         ties, totals = run_lengths(pool.values), pool.sizes.sum(axis=-1)
         outcome = undecided(statistics(self.kind, pool.owners, ties, pool.weights, totals))
-        sizable = ((pool.sizes >= LIMIT_SIZE) | (pool.sizes == 0)).all(axis=-1)
+        sizable = ((pool.sizes >= LIMIT_SIZE) | (pool.sizes == 0)).all(axis=-1) | (totals > HUGE)
         smooth = ties.max(axis=-1) <= LARGEST_TIE * totals
         limit = self.takes_limit((totals > MOST_SHUFFLED) & sizable & smooth) & pool.defined
         freedoms = np.count_nonzero(pool.sizes, axis=-1) - 1

@@ -68,7 +68,7 @@ class LikelihoodRatio(OnRanks):
         tables[sizes] = np.cumsum(sizes + 1) - sizes - 1
         first, last = tables[counts] + below, tables[counts] + counts - above
         scale = counts / (last - first)
-        laws = [self._laws(size) for size in sizes]
+        laws = [self._laws(size) for size in sizes.tolist()]
         cumulative = np.hstack([np.pad(law.cumsum(axis=-1), ((0, 0), (1, 0))) for law in laws])
         factors = np.maximum((cumulative[:, last] - cumulative[:, first]) * scale, 1e-300)
         logs = np.log(factors).cumsum(axis=-1)  # (laws, groups, objects, rounds)
@@ -80,7 +80,7 @@ class LikelihoodRatio(OnRanks):
             # Another number of readings gets the same law, spread evenly over its ranks.
             steps = np.append(0, np.cumsum(self.rank_law)) / sum(self.rank_law)
             shares = np.interp(np.linspace(0, 1, size + 1), np.linspace(0, 1, len(steps)), steps)
-            return np.diff(shares)[None]
+            return np.asarray(np.diff(shares)[None])
         if self.ratio is not None:
             return exponential_rank_law(size, self.ratio)[None]
         above = np.array([exponential_rank_law(size, ratio) for ratio in RATIOS])

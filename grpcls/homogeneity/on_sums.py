@@ -32,10 +32,12 @@ class OnSums(OnRanks, Resampled):
 
     def design(self, readings: Array) -> Design:
         ranks = Ranks(readings[None])
-        rounds, owners = np.nonzero((~np.isnan(readings) & (ranks.squares > 0)).T)
-        return Design.of(
-            self.kind, owners, ranks.scores[0, owners, rounds], ranks.weights[0], rounds
-        )
+        read = (~np.isnan(readings) & (ranks.squares > 0)).T
+        scores = np.sort(np.where(read, ranks.scores[0].T, np.inf))
+        order = np.lexsort([*read.T, *scores.T])
+        rounds, owners = np.nonzero(read[order])
+        values = scores[order][np.isfinite(scores[order])]
+        return Design.of(self.kind, owners, values, ranks.weights[0], rounds)
 
     def has_joint_law(self, objects: int, rounds: int) -> bool:
         """Tell whether groups with no tie or gap get the exact law of their sums."""

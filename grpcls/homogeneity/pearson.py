@@ -17,6 +17,8 @@ from grpcls.theory.contingency import Contingency, contingency, pearson_miss
 
 LEAST_EXPECTED = 5
 """The chi-square law is used when every cell expects this many readings."""
+LARGE_FREEDOM = 1000
+"""With this many degrees of freedom about one is enough, and the law is conservative."""
 MOST_BINS = 10
 """The most bins that are chosen by default."""
 
@@ -52,7 +54,7 @@ class Pearson(Pooled):
         objects = np.maximum(np.count_nonzero(pool.sizes, axis=-1, keepdims=True), 1)
         count, ties = self.bin_count(totals // objects), run_lengths(pool.values)
         ends = ties > 0
-        by_value = np.cumsum(ends, axis=-1) - ends
+        by_value: Array = np.cumsum(ends, axis=-1) - ends
         # A tie goes whole to the bin of its middle, which is known at its last place.
         middles = np.where(ends, np.arange(1, ties.shape[-1] + 1) - ties / 2, np.inf)
         middles = np.minimum(np.minimum.accumulate(middles[:, ::-1], axis=-1)[:, ::-1], totals)
@@ -64,7 +66,8 @@ class Pearson(Pooled):
         pool = Pool.of(readings)
         table = self.table(pool)
         outcome, defined = undecided(table.chi_square), pool.defined & (table.freedom > 0)
-        limit = self.takes_limit(table.least_expected >= LEAST_EXPECTED) & defined
+        needed = np.where(table.freedom < LARGE_FREEDOM, LEAST_EXPECTED, 0.9)
+        limit = self.takes_limit(table.least_expected >= needed) & defined
         outcome.p_value[limit] = chdtrc(table.freedom[limit], table.chi_square[limit])
         outcome.method[limit] = "asymptotic"
         plain = pool.plain & (not (self.edges or self.within_rounds))

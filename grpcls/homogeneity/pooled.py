@@ -54,9 +54,9 @@ class Pool(NamedTuple):
 def run_lengths(keys: Array) -> Array:
     """Put the length of each run of equal keys at the run's last place, and 0 elsewhere."""
     places = np.arange(keys.shape[-1])
-    changes = keys[:, 1:] != keys[:, :-1]
-    firsts = np.maximum.accumulate(np.pad(changes, ((0, 0), (1, 0))) * places, axis=-1)
-    is_last = np.pad(changes, ((0, 0), (0, 1)), constant_values=True) & ~np.isnan(keys)
+    changes, edge = keys[:, 1:] != keys[:, :-1], np.ones((len(keys), 1), dtype=bool)
+    firsts = np.maximum.accumulate(np.hstack([edge, changes]) * places, axis=-1)
+    is_last = np.hstack([changes, edge]) & ~np.isnan(keys)
     return np.asarray((places + 1.0 - firsts) * is_last)
 
 
@@ -82,11 +82,15 @@ class Pooled(Resampled):
     def design(self, readings: Array) -> Design:
         pool = Pool.of(readings[None])
         read = slice(pool.sizes.sum())
-        lengths, blocks = run_lengths(self.cells(pool)), pool.rounds * self.within_rounds
+        lengths = run_lengths(self.cells(pool))[0, read]
+        if not self.within_rounds:
+            sizes = np.sort(pool.sizes[pool.sizes > 0])
+            owners = np.repeat(np.arange(len(sizes)), sizes)
+            return Design.of(self.kind, owners, lengths, 1 / sizes, np.zeros_like(owners))
         # Sorting the owners within ties makes the design independent of the sort's own choices.
         order = np.lexsort((pool.rounds[0, read], pool.owners[0, read], pool.values[0, read]))
-        owners, weights = pool.owners[0, order], pool.weights[0]
-        return Design.of(self.kind, owners, lengths[0, read], weights, blocks[0, order])
+        owners, rounds = pool.owners[0, order], pool.rounds[0, order]
+        return Design.of(self.kind, owners, lengths, pool.weights[0], rounds)
 
     def oddness(self, readings: Array) -> Array:
         """Return each object's share of the distance between distributions, at 20 quantiles."""

@@ -57,7 +57,7 @@ class RankSum(OnSums):
         if (shared := bound & ranks.plain).any():
             margins = (rounds * (objects - 1) - np.abs(ranks.sums[shared]).max(axis=-1)) // 2
             outcome.p_value[shared] = np.append(family_levels(objects, rounds), 1)[margins]
-        for group in np.flatnonzero(bound & ~ranks.plain):
+        for group in np.flatnonzero(bound & ~ranks.plain).tolist():
             outcome.p_value[group] = _own_bound(ranks, group, outcome.statistic[group])
         outcome.method[bound] = "bonferroni"
         return self.finish(outcome, ranks)

@@ -92,7 +92,7 @@ class Ranks:
 
     @property
     def freedom(self) -> Array:
-        """The degrees of freedom of :attr:`friedman`: one less than the objects if none has gaps."""
+        """The degrees of freedom of :attr:`friedman`: with no gaps, the objects less one."""
         return self._moments[1]
 
     @cached_property
@@ -113,7 +113,7 @@ class Ranks:
 
     @cached_property
     def concordance(self) -> Array:
-        """Kendall's ``W``: 1 if every round gives the same order, about ``1 / rounds`` by chance."""
+        """Kendall's ``W``: 1 if all rounds give one order, about ``1 / rounds`` by chance."""
         rounds = np.full(len(self.readings), float(self.readings.shape[-1]))
         present = ~np.isnan(self.readings[~self.plain])
         read = np.maximum(present.any(axis=-1).sum(axis=-1), 1)
@@ -122,7 +122,7 @@ class Ranks:
 
 
 def _with_gaps(present: Array, squares: Array) -> tuple[Array, Array]:
-    """Return the sums' variances, and Satterthwaite's degrees of freedom from their correlations."""
+    """Return the sums' variances, and Satterthwaite's freedom from their correlations."""
     counts = np.maximum(present.sum(axis=1), 2)
     variances = (present * (squares / counts)[:, None]).sum(axis=-1)
     covariances = squares / (counts * (counts - 1))

@@ -7,6 +7,7 @@ from functools import lru_cache
 from typing import Annotated, Literal, NamedTuple
 
 import numpy as np
+from numpy.random import SFC64, Generator
 
 from grpcls.core.arrays import Array
 from grpcls.core.errors import InputError
@@ -20,8 +21,10 @@ MOST_ARRANGEMENTS = 2 * 10**7
 """The most that ``method: exact`` enumerates."""
 EXACT_EFFORT = 4
 """``auto`` enumerates if that takes at most this many times the random shuffles."""
-SHARED_EFFORT = 10
-"""Groups with no tie or gap share a null law, which gets this many times the shuffles."""
+SHUFFLES, SHARED_SHUFFLES, LEAST_SHUFFLES = 9_999, 99_999, 999
+"""Groups with no tie or gap share one null law, which can afford more."""
+WORK = 5 * 10**6
+"""A large group gets fewer shuffles, so that they move about this many readings."""
 ENOUGH = 500
 """Shuffling stops when this many have reached the observed statistic (Besag and Clifford)."""
 
@@ -54,12 +57,15 @@ class Resampled(ABC):
     """Options of a test whose p-value is exact, from random shuffles, or from a limit law."""
 
     method: Literal["auto", "exact", "permutation", "asymptotic"] = "auto"
-    permutations: Annotated[int, Range(19, 10**6)] = 9999
+    permutations: Annotated[int, Range(19, 10**7)] | None = None
     seed: Annotated[int, Range(least=0)] = 0
 
     @abstractmethod
     def design(self, readings: Array) -> Design:
-        """Lay out one group's readings ``(objects, rounds)`` for shuffling."""
+        """Lay out one group's readings ``(objects, rounds)`` for shuffling.
+
+        Groups with the same ties and gaps should get equal designs, whatever their values.
+        """
 
     def takes_limit(self, sound: Array) -> Array:
         """Mark the groups that get the limit law, given those for which it is ``sound``."""
@@ -73,24 +79,38 @@ class Resampled(ABC):
             law = _shared_law(self, *readings.shape[1:])
             outcome.p_value[shared] = law.p_value(observed[shared])
             outcome.method[shared] = law.method
-        for group in np.flatnonzero(chosen & ~plain):
-            found = self._p_value(self.design(readings[group]), observed[group])
-            outcome.p_value[group], outcome.method[group] = found
+        alike: dict[bytes, tuple[Design, list[int]]] = {}
+        for group in np.flatnonzero(chosen & ~plain).tolist():
+            design = self.design(readings[group])
+            alike.setdefault(design.key, (design, []))[1].append(group)
+        for design, groups in alike.values():
+            outcome.p_value[groups], outcome.method[groups] = self._p_values(
+                design, observed[groups]
+            )
 
     def plain_law(self, objects: int, rounds: int) -> NullLaw:
         """Return the null law of every group of this shape that has no tie or gap."""
         design = self.design(np.arange(objects * rounds, dtype=float).reshape(objects, rounds))
-        most = SHARED_EFFORT * (self.permutations + 1) - 1
+        most = self._shuffles(design, SHARED_SHUFFLES)
         return self._enumerated(design, most) or NullLaw.sampled(self._draw(design, most, np.inf))
 
-    def _p_value(self, design: Design, observed: float) -> tuple[float, str]:
-        if law := self._enumerated(design, self.permutations):
-            return float(law.p_value(observed)), law.method
-        least = float(_nearly(observed))
-        drawn = self._draw(design, self.permutations, least)
-        reached = np.count_nonzero(drawn >= least)
-        ran_out = int(reached < ENOUGH)
-        return (reached + ran_out) / (len(drawn) + ran_out), "permutation"
+    def _shuffles(self, design: Design, most: int) -> int:
+        return self.permutations or min(most, max(LEAST_SHUFFLES, WORK // len(design.owners) - 1))
+
+    def _p_values(self, design: Design, observed: Array) -> tuple[Array, str]:
+        """Each group reads the same shuffles, up to its own stop, so it is as if it were alone."""
+        most = self._shuffles(design, SHUFFLES)
+        if law := self._enumerated(design, most):
+            return law.p_value(observed), law.method
+        bars, places = np.unique(_nearly(observed), return_inverse=True)
+        drawn, p_values = self._draw(design, most, bars[-1]), np.empty(len(bars))
+        for index, bar in enumerate(bars):
+            reached = np.flatnonzero(drawn >= bar)
+            if len(reached) < ENOUGH:
+                p_values[index] = (len(reached) + 1) / (most + 1)
+            else:
+                p_values[index] = ENOUGH / (reached[ENOUGH - 1] + 1)
+        return p_values[places], "permutation"
 
     def _enumerated(self, design: Design, shuffles: int) -> NullLaw | None:
         from grpcls.homogeneity.shuffles import in_every_way
@@ -108,11 +128,9 @@ class Resampled(ABC):
     def _draw(self, design: Design, most: int, observed: float) -> Array:
         from grpcls.homogeneity.shuffles import at_random
 
-        # Keyed by the group's own content, a stream is the same wherever the group stands.
-        content = [zlib.crc32(part.tobytes()) for part in (design.owners, design.values)]
-        return at_random(
-            design, np.random.default_rng([self.seed, *content]), most, observed, ENOUGH
-        )
+        # Keyed by the design, a stream is the same wherever its groups stand.
+        rng = Generator(SFC64([self.seed, zlib.crc32(design.key)]))
+        return at_random(design, rng, most, observed, ENOUGH)
 
 
 def undecided(statistic: Array) -> Outcome:

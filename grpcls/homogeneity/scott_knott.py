@@ -34,10 +34,7 @@ class Means(NamedTuple):
     def of(cls, readings: Array) -> "Means":
         """Estimate them from readings whose rounds have lost their offsets."""
         centres, counts = median(readings, axis=-1), np.count_nonzero(~np.isnan(readings), axis=-1)
-        sizes = np.abs(readings - centres).reshape(len(readings), -1, 1)
-        reach = OUTLYING * middle_values(sizes, axis=1, share=0.9)[1]
-        reach[reach == 0] = np.inf  # nearly constant readings have only their rare changes to show
-        clipped = np.clip(readings, centres - reach, centres + reach)
+        clipped = centres + _clipped(readings - centres)
         means = mean(clipped, axis=-1)
         residuals = np.nan_to_num(clipped - means)
         squares = np.square(residuals).sum(axis=(1, 2))
@@ -56,8 +53,17 @@ def without_offsets(readings: Array) -> Array:
         for _ in range(10):
             offsets = mean(readings - mean(readings - offsets, axis=-1), axis=1)
     levelled = readings - offsets
-    offsets += median(levelled - median(levelled, axis=-1), axis=1)  # undoes an outlier's pull
+    residuals = levelled - median(levelled, axis=-1)
+    pull = median(residuals, axis=1)  # that of an outlier on its round's mean
+    offsets += pull + mean(_clipped(residuals - pull), axis=1)
     return np.asarray(readings - (offsets - median(offsets, axis=-1)))
+
+
+def _clipped(residuals: Array) -> Array:
+    sizes = np.abs(residuals).reshape(len(residuals), -1, 1)
+    reach = OUTLYING * middle_values(sizes, axis=1, share=0.9)[1]
+    reach[reach == 0] = np.inf  # nearly constant readings have only their rare changes to show
+    return np.asarray(np.clip(residuals, -reach, reach))
 
 
 def cut_means(means: Means, least: int, most: int) -> Array:
@@ -75,7 +81,7 @@ def cut_means(means: Means, least: int, most: int) -> Array:
     sums = np.pad(terms.cumsum(axis=-1), ((0, 0), (0, 0), (1, 0)))
     is_cut, allowed = np.zeros_like(values[:, 1:], dtype=bool), values[:, 1:] > values[:, :-1]
     active = np.arange(len(values))
-    for clusters in range(1, most):
+    for clusters in range(1, min(most, values.shape[-1])):
         size, explained, total = _gains(sums[:, active], is_cut[active])
         freedom, variance = means.freedom[active, None], means.variance[active, None]
         noise = np.maximum(total + freedom * variance, np.finfo(float).tiny) / (size + freedom)

@@ -59,7 +59,8 @@ class Selection:
         place = classes.index(self.target)
         if counts:
             chosen = block(scores, self.count, sum(counts[name] for name in classes[:place]))
-            return chosen & (np.isfinite(scores).sum(-1, keepdims=True) == sum(counts.values()))
+            objects = np.isfinite(scores).sum(axis=-1, keepdims=True)
+            return np.asarray(chosen & (objects == sum(counts.values())))
         if place in (0, len(classes) - 1):
             return block(-scores if place else scores, self.count)
         clusters = replace(self.splitting, clusters=len(classes)).split(values, everyone).clusters

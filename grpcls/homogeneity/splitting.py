@@ -94,11 +94,12 @@ class Splitting:
             for group, own, centres in zip(chosen, cuts, means.values, strict=True):
                 thresholds[group] = own[~np.isnan(own)]
                 intervals[group] = thresholds[group].searchsorted(centres, side="right")
-        return Partition(_numbered(intervals, ~np.isnan(values).all(axis=-1)), thresholds, values)
+        return Partition(_numbered(intervals, values), thresholds, values)
 
 
-def _numbered(intervals: Array, read: Array) -> Array:
+def _numbered(intervals: Array, values: Array) -> Array:
     """Number the intervals that hold an object, leaving out the empty ones."""
+    read = np.count_nonzero(~np.isnan(values), axis=-1) > 0
     used = np.zeros((len(intervals), intervals.max() + 1), dtype=bool)
     used[np.nonzero(read)[0], intervals[read]] = True
     return np.where(read, np.take_along_axis(used.cumsum(axis=-1) - 1, intervals, -1), -1)

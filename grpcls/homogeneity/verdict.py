@@ -10,6 +10,7 @@ from grpcls.homogeneity.protocols import Test
 
 SMALLEST = np.finfo(float).tiny
 """Stands for a p-value too small for a float."""
+SINGLE_STEPS = 3
 AMPLE_ROUNDS = 64
 """With this many rounds every test can reject at any level in use."""
 
@@ -71,16 +72,29 @@ def odd_objects(test: Test, readings: Array, verdict: Verdict, alpha: float) -> 
     kept = np.tile(np.arange(objects), (len(active), 1))
     values, majority = verdict.values[active], objects // 2 + 1
     while len(active) and (left := kept.shape[1]) > majority:
-        # Once many have gone, several go at a time, lest a large group take a test for each.
-        staying = max(majority, left - 1 - (objects - left) // 20)
-        order = test.oddness(values).argsort(axis=-1, kind="stable")
-        kept = np.take_along_axis(kept, np.sort(order[:, :staying], axis=-1), axis=-1)
-        rest = examine(test, readings[active[:, None], kept], alpha)
+        # Once a few have gone the steps double, lest a large group take a test for each object.
+        staying = max(majority, left - max(1, objects - left - SINGLE_STEPS))
+        kept = np.take_along_axis(kept, test.oddness(values).argsort(kind="stable"), axis=-1)
+        rest = examine(test, readings[active[:, None], kept[:, :staying]], alpha)
         mixed = rest.p_value <= alpha
-        odd[active[~mixed]] = True
-        odd[active[~mixed, None], kept[~mixed]] = False
-        active, kept, values = active[mixed], kept[mixed], rest.values[mixed]
+        done, order = active[~mixed], kept[~mixed]
+        passing = _most_passing(test, readings[done[:, None], order], staying, alpha)
+        odd[done] = True
+        odd[done[:, None], order] = np.arange(left) >= passing[:, None]
+        active, kept, values = active[mixed], kept[mixed, :staying], rest.values[mixed]
     return odd
+
+
+def _most_passing(test: Test, readings: Array, least: int, alpha: float) -> Array:
+    """Bisect for the most leading objects that pass, given that ``least`` do and all do not."""
+    passing, failing = np.full(len(readings), least), np.full(len(readings), readings.shape[1])
+    while (unsettled := failing - passing > 1).any():
+        middles = (passing + failing) // 2
+        for middle in np.unique(middles[unsettled]):
+            chosen = np.flatnonzero(unsettled & (middles == middle))
+            mixed = examine(test, readings[chosen, :middle], alpha).p_value <= alpha
+            failing[chosen[mixed]], passing[chosen[~mixed]] = middle, middle
+    return passing
 
 
 def view_level(test: Test, features: int, alpha: float) -> float:

@@ -142,9 +142,14 @@ def _add_legend(row: SubFigure, panel: Panel) -> None:
         handles.append(Line2D([], [], color="black", linestyle="--", linewidth=0.9))
         labels.append("threshold")
     if handles:
-        style = {"columnspacing": 1, "handletextpad": 0.3, "borderaxespad": 0, "borderpad": 0.2}
-        place = "upper right" if len("".join(labels)) <= 45 else "outside lower center"
-        row.legend(handles, labels, loc=place, ncols=5, **style)
+        style: dict[str, Any] = {
+            "columnspacing": 1,
+            "handletextpad": 0.3,
+            "borderaxespad": 0,
+            "borderpad": 0.2,
+        }
+        style["loc"] = "upper right" if len("".join(labels)) <= 45 else "outside lower center"
+        row.legend(handles, labels, ncols=5, **style)
 
 
 def _look(kind: int) -> dict[str, Any]:

@@ -1,7 +1,7 @@
 """How often a mixed group is split wrongly, and how often its objects are placed wrongly."""
 
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from typing import Annotated
 
 import numpy as np
@@ -13,8 +13,7 @@ from grpcls.core.errors import InputError
 from grpcls.core.results import TOTAL, Row
 from grpcls.core.settings import Level, Positive, Range
 from grpcls.distributions.parse import AnyDistribution
-from grpcls.homogeneity import histogram
-from grpcls.homogeneity.auto import Auto
+from grpcls.homogeneity import histogram, make_test
 from grpcls.homogeneity.selection import block
 from grpcls.homogeneity.splitting import Splitting
 from grpcls.homogeneity.verdict import examine
@@ -24,6 +23,7 @@ from grpcls.studies.scene import AnyTest, Rounds, Scene
 from grpcls.theory.partition import deviation_error, exponential_selection, majority_error
 
 Count = Annotated[int, Range(1, 1000)]
+DEFAULT_TEST = Entry("auto", make_test("auto", {}))
 SPLIT_WORK = 10_000
 """The work of splitting one group, in normal draws."""
 
@@ -34,7 +34,7 @@ class Recovery(Scene, Counting):
 
     classes: tuple[AnyDistribution, ...]
     counts: tuple[Count, ...]
-    test: AnyTest = field(default=Entry("auto", Auto()))
+    test: AnyTest = DEFAULT_TEST
     alpha: Level = 0.05
     splits: Mapping[str, Splitting]
 
@@ -133,7 +133,7 @@ class Selecting(Counting):
     def mistakes(self, wanted: Sequence[str], trials: int, rng: Generator) -> Iterator[Array]:
         means = np.repeat([1, self.ratio], [self.low, self.high])
         scores = rng.gamma(self.rounds, means, (trials, len(means)))
-        yield ~block(scores, self.low)[None, :, : self.low].all(axis=-1)
+        yield np.asarray(~block(scores, self.low)[None, :, : self.low].all(axis=-1))
 
     def rows(self, totals: Mapping[str, Total]) -> Iterator[Row]:
         yield from self.simulated("lowest", totals["lowest"])

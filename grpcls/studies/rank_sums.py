@@ -38,7 +38,7 @@ class RankSumLaw:
 
 @dataclass(frozen=True, kw_only=True)
 class RankPower:
-    """``study: rank-power``: exact tests of whether one given object has ``ratio`` times the mean."""
+    """``study: rank-power``: exact tests of whether a given object has ``ratio`` times the mean."""
 
     objects: Annotated[int, Range(2, 6)]
     rounds: Annotated[int, Range(1, 20)]

@@ -32,7 +32,7 @@ def kolmogorov_tail(statistic: Array, freedom: int) -> Array:
     tail = 1 - np.exp(logs - zeros**2 / within - half * np.log(within)).sum(axis=-1)
     leading = math.log(4 * math.pi) / 2 - gammaln(half) + (half - 0.5) * np.log(doubled) - doubled
     far = np.exp(np.minimum(leading, math.log(SERIES_PRECISION)))
-    return np.where(tail > SERIES_PRECISION, tail, far)
+    return np.asarray(np.where(tail > SERIES_PRECISION, tail, far))
 
 
 def _far_out(freedom: int) -> float:
@@ -51,7 +51,7 @@ def _bessel_zeros(freedom: int) -> Array:
     zeros, before = grid[:-1][changes], signs[:-1][changes]
     for step in 0.5 ** np.arange(1, 54):
         zeros = zeros + step * (np.sign(jv(order, zeros + step)) == before)
-    return zeros
+    return np.asarray(zeros)
 
 
 def cramer_von_mises_tail(statistic: Array, freedom: int) -> Array:

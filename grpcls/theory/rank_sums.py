@@ -88,7 +88,8 @@ def joint_law(objects: int, rounds: int) -> JointLaw:
     """Return the exact null law of all the rank sums, adding every order round by round."""
     orders = np.array(list(permutations(range(objects))), dtype=np.int32)
     places = (rounds * objects) ** np.arange(objects)
-    sums, chances = orders[:1], np.ones(1)
+    sums = orders[:1]
+    chances: Array = np.ones(1)
     for _ in range(rounds - 1):
         grown = np.sort((sums[:, None] + orders).reshape(-1, objects), axis=-1)
         codes, states = np.unique(grown @ places, return_inverse=True)
