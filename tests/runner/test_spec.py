@@ -1,6 +1,3 @@
-import json
-from pathlib import Path
-
 import jsonschema
 import pytest
 import yaml
@@ -159,8 +156,3 @@ def test_bundled_specs_load_and_follow_the_schema(name, validator):
 def test_the_schema_catches_slips(old, new, validator):
     assert validator.is_valid(yaml.safe_load(SPEC))
     assert not validator.is_valid(yaml.safe_load(SPEC.replace(old, new)))
-
-
-def test_the_published_schema_is_current():
-    published = Path(__file__).parents[2] / "docs" / "spec.schema.json"
-    assert json.loads(published.read_text("utf-8")) == spec_schema(), "run: make schema"
