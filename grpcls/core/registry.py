@@ -34,8 +34,8 @@ class Registry:
 
     def find(self, name: str) -> Any | None:
         """Return the class called ``name``, or None."""
-        if name in self.homes:
-            module, _, attribute = self.homes[name].partition(":")
+        if name.lower() in self.homes:
+            module, _, attribute = self.homes[name.lower()].partition(":")
             return getattr(import_module(f"{self.package}.{module}"), attribute)
         if ":" in name:
             return self._from_plugin(name)

@@ -142,9 +142,9 @@ def convert(value: Any, hint: Any) -> Any:
     if origin in (Union, UnionType):
         return _one_of(value, arguments)
     if origin is Literal:
-        if value not in arguments:
-            raise unknown("value", str(value), map(str, arguments))
-        return value
+        if str(value).lower() not in arguments:
+            raise unknown("value", str(value), arguments)
+        return str(value).lower()
     if origin is tuple:
         return _items(value, arguments)
     if origin in (Mapping, dict):

@@ -27,7 +27,7 @@ def parse_distribution(given: Any) -> Distribution:
     if cls is None:
         from grpcls.distributions.scipy_family import scipy_family
 
-        return scipy_family(str(name), keys, shift)
+        return scipy_family(str(name).lower(), keys, shift)
     base = _checked(build(cls, keys))
     return Shifted(base, shift) if shift else base
 
