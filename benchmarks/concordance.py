@@ -46,8 +46,10 @@ def comparisons(data: Path | None) -> Iterator[Comparison]:
         columns = dict(zip(("group", "object", "round"), keys, strict=True))
         pl.DataFrame(columns | {"x": readings.ravel()}).write_csv(path)
         yield Comparison(
-            f"grpcls homogeneity with the default test, {GROUPS:,} such groups in a file",
+            f"grpcls homogeneity --test concordance, {GROUPS:,} such groups in a file",
             "pandas and batched friedmanchisquare",
-            process_usage([*GRPCLS, "homogeneity", path, "--format", "csv"]).seconds,
+            process_usage(
+                [*GRPCLS, "homogeneity", path, "--test=concordance", "--format=csv"]
+            ).seconds,
             process_usage([sys.executable, "-c", SCRIPT, path]).seconds,
         )

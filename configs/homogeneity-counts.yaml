@@ -10,4 +10,4 @@ sweep:
   u: [0.2, 0.4]
 figure:
   y_scale: linear
-  labels: {K: Rounds K in which the first object is the larger}
+  labels: {K: Rounds K with the first object larger}

@@ -13,4 +13,4 @@ sweep:
 figure:
   x: u
   y_scale: linear
-  labels: {u: Chance u that a round inverts a mixed pair}
+  labels: {u: Chance u of an inversion}

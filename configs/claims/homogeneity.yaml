@@ -90,15 +90,11 @@ claims:
     select: {rule: ranks, offset: [1, 2, 3]}
     paper: {below: {rule: midpoint}, times: 0.2}
 
-  - claim: They can gain even when the classes are fully known
+  - claim: Bayes' rule for the pair, with the offset integrated out, beats the ranks in turn
     config: homogeneity-conditions
     select: {rule: ranks, offset: [1, 2, 3]}
-    paper: {below: {rule: bayes}}
     reference: {above: {rule: bayes}, times: 5}
-    expect: differs
-    reason: >-
-      That holds only against rules that judge each object alone. Bayes' rule for the pair, with the
-      offset integrated out, has a fourteenth of the ranks' error.
+    reason: So the chapter's gain holds only against rules that judge each object alone.
 
   - claim: The modified Wilcoxon rule holds its level for the whole group
     config: homogeneity-wilcoxon

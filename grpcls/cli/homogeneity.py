@@ -8,6 +8,7 @@ import click
 
 from grpcls.cli.output import emit, output_options
 from grpcls.cli.reading import object_options
+from grpcls.core.errors import InputError
 
 if TYPE_CHECKING:
     from grpcls.core.table import Table
@@ -66,11 +67,14 @@ def command(data: tuple[str, ...], format: str, output: Path | None, **settings:
     from grpcls.report.text import to_text
 
     inputs = [*data, settings["models"]]
-    for target in filter(None, (output, settings["plot"])):
+    targets = [Path(target) for target in (output, settings["plot"]) if target]
+    for target in targets:
         check_target(target, inputs)
+    if len({target.resolve() for target in targets}) < len(targets):
+        raise InputError(f"{output}: --plot and --output are one file. Name another.")
     table = check_homogeneity(data[0] if len(data) == 1 else data, **_arguments(settings))
     text = to_text(_without_blank_columns(table)) if format == "table" else None
-    emit(table, format, output, [*inputs, settings["plot"]], text=text)
+    emit(table, format, output, inputs, text=text)
 
 
 def _arguments(settings: dict[str, Any]) -> dict[str, Any]:

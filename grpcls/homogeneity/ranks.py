@@ -81,7 +81,7 @@ class Ranks:
     def _moments(self) -> tuple[Array, Array]:
         groups, objects, _ = self.readings.shape
         variances = np.repeat(self.squares.sum(axis=-1, dtype=float)[:, None] / objects, objects, 1)
-        freedom = np.full(groups, max(1.0, objects - 1))
+        freedom = np.full(groups, max(1, objects - 1), dtype=float)
         others = np.flatnonzero(~self.plain)
         present = ~np.isnan(self.readings[others])
         gappy = ~present.all(axis=(1, 2))

@@ -107,7 +107,7 @@ def _fit(series: Array, ranks: Ranks, shares: Shares) -> Fit:
     series = np.ascontiguousarray(series, dtype=float)
     if rounds > MOST_BLOCKS:
         series = np.add.reduceat(series, np.arange(0, rounds, -(-rounds // MOST_BLOCKS)), axis=-1)
-    spectra, waves = _spectra(series.shape[-1], shares), series.shape[-1] - 1
+    spectra, waves = _spectra(series.shape[-1], shares), max(1, series.shape[-1] - 1)
     # Products are taken group by group, so that no digit depends on the other groups.
     power = ranks.weights[:, None] @ np.square(series @ spectra.cosines)
     scales = (power[..., 1:] @ (1 / spectra.variances))[:, 0] / waves

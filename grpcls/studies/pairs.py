@@ -18,7 +18,7 @@ from grpcls.theory import two_objects
 
 Inversion = Annotated[float, Range(above=0, most=0.5)]
 RANKS, MIDPOINT, BAYES = "ranks", "midpoint", "bayes"
-COUNTS = Quantity("counts", "Probability", series="composition", part="object")
+COUNTS = Quantity("counts", "Probability", series="composition", part="part")
 THRESHOLDS = Quantity("thresholds", "Threshold", plotted=False)
 
 
@@ -41,7 +41,7 @@ class PairRanks:
         chances = {"(1,2)": self.inversion, "(1,1) or (2,2)": 0.5, "(2,1)": 1 - self.inversion}
         for name, chance in chances.items():
             value = float(binom.pmf(self.count, self.rounds, chance))
-            yield Row(name, "first", "exact", value, quantity=COUNTS)
+            yield Row(name, TOTAL, "exact", value, quantity=COUNTS)
 
 
 @dataclass(frozen=True, kw_only=True)
