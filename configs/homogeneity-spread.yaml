@@ -11,9 +11,9 @@ majority: {distribution: normal}
 odd: {distribution: normal, sd: $sd}
 tests:
   - {test: rank-sum, name: level}
-  - {test: rank-sum, on: spread, centre: 0, name: spread}
-  - {test: rank-sum, on: spread, name: spread-from-median}
-  - {test: rank-sum, on: both, centre: 0, name: both}
+  - {test: rank-sum, "on": spread, centre: 0, name: spread}
+  - {test: rank-sum, "on": spread, name: spread-from-median}
+  - {test: rank-sum, "on": both, centre: 0, name: both}
 sweep:
   sd: [1.5, 2, 3, 4, 6]
   objects: [2, 5]

@@ -79,7 +79,8 @@ class Splitting:
 
         The others stay whole, and so does one whose classes cannot be resolved.
         """
-        chosen, most = np.flatnonzero(mixed), self.clusters or most
+        read = np.count_nonzero(~np.isnan(values), axis=-1) > 0
+        chosen, most = np.flatnonzero(mixed & (read.sum(axis=-1) > 1)), self.clusters or most
         intervals, thresholds, _ = Partition.whole(values)
         if self.uses_histogram:
             place = histogram.ASSIGNMENTS[self.by or "majority"]
@@ -89,17 +90,17 @@ class Splitting:
                 thresholds[group] = histogram.valleys(counts, edges, self.clusters or 2, most)
                 intervals[group] = place(values[group], thresholds[group])
         elif len(chosen):
-            means = Means.of(values[chosen])
+            units = np.nanmax(np.abs(values[chosen]), axis=(1, 2)) + np.finfo(float).tiny
+            means = Means.of(values[chosen] / units[:, None, None])  # so no square overflows
             cuts = cut_means(means, self.clusters or 1, most)
-            for group, own, centres in zip(chosen, cuts, means.values, strict=True):
-                thresholds[group] = own[~np.isnan(own)]
-                intervals[group] = thresholds[group].searchsorted(centres, side="right")
-        return Partition(_numbered(intervals, values), thresholds, values)
+            for group, own, centres, unit in zip(chosen, cuts, means.values, units, strict=True):
+                own = own[~np.isnan(own)]
+                intervals[group], thresholds[group] = own.searchsorted(centres, "right"), own * unit
+        return Partition(_numbered(intervals, read), thresholds, values)
 
 
-def _numbered(intervals: Array, values: Array) -> Array:
+def _numbered(intervals: Array, read: Array) -> Array:
     """Number the intervals that hold an object, leaving out the empty ones."""
-    read = np.count_nonzero(~np.isnan(values), axis=-1) > 0
     used = np.zeros((len(intervals), intervals.max() + 1), dtype=bool)
     used[np.nonzero(read)[0], intervals[read]] = True
     return np.where(read, np.take_along_axis(used.cumsum(axis=-1) - 1, intervals, -1), -1)

@@ -54,8 +54,8 @@ def plot_findings(
         if not np.isnan(found.partition.values[index]).all()
     }
     with new_figure(9, 0.3 + 2.6 * len(panels)) as figure:
-        rows = figure.subfigures(len(panels), squeeze=False)[:, 0]
-        for row, group in zip(rows, sorted(panels), strict=True):
+        rows = figure.subfigures(max(1, len(panels)), squeeze=False)[:, 0]
+        for row, group in zip(rows, sorted(panels), strict=False):
             _draw(row, panels[group])
         if len(groups) < len(table.names):
             figure.suptitle(f"The {len(groups)} of {len(table.names):,} groups with the least p")
