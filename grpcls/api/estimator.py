@@ -128,10 +128,14 @@ class GroupClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
         data, verdicts = self._judge(X, groups)
         return self._answered(data, verdicts).probabilities[data.owners]
 
-    def score(self, X: Any, y: Any, groups: Any = None) -> float:
-        """Return the share of groups, not of rows, that get their own class."""
+    def score(self, X: Any, y: Any, groups: Any = None, sample_weight: Any = None) -> float:
+        """Return the share of groups, not of rows, that get their own class.
+
+        A group's weight is the mean of its rows' ``sample_weight``.
+        """
         data, verdicts = self._judge(X, groups)
-        return float(np.mean(self._classes(data, verdicts) == _labels(data, y)))
+        weights = np.bincount(data.owners, sample_weight) / data.groups.sizes
+        return float(np.average(self._classes(data, verdicts) == _labels(data, y), weights=weights))
 
     def _method(self) -> Method:
         return Method(self.rule, self.options or {}, self.priors)

@@ -21,7 +21,7 @@ SOFTNESS = 1.5
 """Score gaps beyond this many typical margins count only logarithmically."""
 TYPICAL_SHARPNESS = 7.0
 """The mean of its exponential prior."""
-NULL_ODDS = 0.5
+NULL_ODDS = 1.5
 """The prior odds that the data say nothing of the class."""
 EVIDENCE = 0.85
 """What a held-out group is worth, given that the folds share their training data."""
