@@ -7,9 +7,8 @@ from functools import partial
 from pathlib import Path
 from typing import Any
 
-from tqdm import tqdm
-
 from grpcls.core.errors import InputError, inside, unknown
+from grpcls.core.progress import progress_bar
 from grpcls.core.results import Point
 from grpcls.core.settings import Level, convert
 from grpcls.core.table import Cell, Table
@@ -68,7 +67,7 @@ def plan(
     with plugged(plugins), open_workers(workers, cluster) as pool, open_ledger(None) as ledger:
         with loaded.document.locating():
             questions = list(_questions(loaded, variable))
-        for point, name, cell_at in tqdm(questions, leave=False, disable=not progress or None):
+        for point, name, cell_at in progress_bar(questions, shown=progress):
             with loaded.document.locating(), inside(name):
                 answer = Planner(cell_at, target, most, ledger, pool).solve()
             rows.append([*point.values(), name, answer.error.method, *_cells(answer)])

@@ -3,9 +3,8 @@
 from concurrent.futures import Executor, Future
 from pathlib import Path
 
-from tqdm import tqdm
-
 from grpcls.core.errors import InputError
+from grpcls.core.progress import progress_bar
 from grpcls.report.files import Folder
 from grpcls.report.run import check_folder
 from grpcls.reproduction.claims import PAPERS, configs_of, load_paper
@@ -53,9 +52,9 @@ def reproduce(
     configs = {name: configs_of(name) for name in papers}
     folders = (None if path is None else Path(path).absolute() for path in (out, against))
     settings = Settings(quick, seed, *folders)
-    _check_folders(settings, [config for own in configs.values() for config in own])
-    total = sum(map(len, configs.values()))
-    bar = tqdm(total=total, unit="spec", leave=False, disable=None if progress else True)
+    every = [config for own in configs.values() for config in own]
+    _check_folders(settings, every)
+    bar = progress_bar(every, shown=progress, unit="spec")
     with open_workers(workers) as pool, bar:
         futures: dict[str, list[Future[Rerun]]] = {name: [] for name in papers}
         for name, own in configs.items():

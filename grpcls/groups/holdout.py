@@ -10,9 +10,9 @@ from numpy.random import Generator
 from grpcls.core.arrays import Array
 from grpcls.core.decision import winners
 from grpcls.core.errors import InputError, listed
+from grpcls.core.progress import progress_bar
 from grpcls.core.ragged import Groups
 from grpcls.groups.method import Method, judge
-from grpcls.groups.progress import tracked
 from grpcls.groups.sampling import NEVER_HELD_OUT, deal, fair_sample, runs, shuffled
 from grpcls.groups.training import Training, select
 from grpcls.groups.verdicts import Verdicts
@@ -80,7 +80,9 @@ def hold_out(method: Method, plan: Plan) -> Outcome:
     scores = np.empty((count, len(training.classes)))
     masks = np.empty((3, count), dtype=bool)
     cut_credits = np.empty((len(plan.sizes), count))
-    for fold in tracked(np.unique(plan.folds[plan.held]).tolist(), f"Evaluating {method.name}"):
+    for fold in progress_bar(
+        np.unique(plan.folds[plan.held]).tolist(), desc=f"Evaluating {method.name}"
+    ):
         held = plan.folds == fold
         classifier = method.train(training.take(~held))
         verdicts = judge(classifier, select(training.groups, held), training.features)

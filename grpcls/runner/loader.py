@@ -12,6 +12,7 @@ from typing import Any
 
 import yaml
 
+from grpcls.core.encodings import best_reading
 from grpcls.core.errors import InputError
 from grpcls.core.limits import MAX_SPEC_BYTES, MAX_SPEC_DEPTH, MAX_SPEC_VALUES
 
@@ -57,14 +58,17 @@ def read_document(path: Path) -> Document:
         data = file.read(MAX_SPEC_BYTES + 1)
     if len(data) > MAX_SPEC_BYTES:
         raise InputError(f"{path}: a spec may have {MAX_SPEC_BYTES:,} bytes at most. Shorten it.")
-    return parse_document(data, str(path))
+    reading = best_reading(data)
+    if reading is None:
+        raise _not_text(str(path))
+    return parse_document(str(reading), str(path))
 
 
-def parse_document(text: str | bytes, source: str) -> Document:
-    """Parse YAML text."""
+def parse_document(text: str, source: str) -> Document:
+    """Parse YAML text. A no-break space, as copied from a web page, counts as a space."""
     builder = _Builder(source)
     try:
-        for event in yaml.parse(text, Loader=yaml.CBaseLoader):
+        for event in yaml.parse(text.replace("\N{NO-BREAK SPACE}", " "), Loader=yaml.CBaseLoader):
             builder.take(event)
     except yaml.MarkedYAMLError as error:
         mark = error.problem_mark
@@ -76,8 +80,12 @@ def parse_document(text: str | bytes, source: str) -> Document:
             'quotes, indent with spaces, not tabs, and put text that holds ": " in quotes.'
         ) from None
     except (yaml.YAMLError, UnicodeError):
-        raise InputError(f"{source}: this is not YAML text. Save it as UTF-8.") from None
+        raise _not_text(source) from None
     return Document(builder.root[0] if builder.root else "", source, builder.lines)
+
+
+def _not_text(source: str) -> InputError:
+    return InputError(f"{source}: this is not YAML text. Save it as UTF-8.")
 
 
 def read_value(text: str) -> Any:

@@ -6,8 +6,7 @@ from concurrent.futures import Future
 from contextlib import closing, contextmanager
 from queue import SimpleQueue
 
-from tqdm import tqdm
-
+from grpcls.core.progress import progress_bar
 from grpcls.runner.chunks import Chunk, Tallies, run_chunks
 from grpcls.runner.jobs import Job
 from grpcls.runner.keys import code_key
@@ -40,11 +39,10 @@ class _Backlog:
     def __init__(self, jobs: Sequence[Job], title: str | None) -> None:
         self.queue = deque(jobs)
         self.work_left = sum(job.work_left for job in jobs)
-        self._bar = tqdm(
+        self._bar = progress_bar(
+            range(self.work_left),
+            shown=bool(title),
             desc=title,
-            total=self.work_left,
-            disable=None if title else True,
-            leave=False,
             bar_format="{desc} {percentage:3.0f}%|{bar}| {elapsed}<{remaining}",
         )
 

@@ -1,10 +1,9 @@
 """The JSON Schema of specs, derived from the classes whose fields are their keys.
 
-Editors use it to complete keys. ``python -m grpcls.runner.schema`` prints it.
+Editors use it to complete keys. ``make docs`` writes it to ``docs/spec.schema.json``.
 """
 
 import dataclasses
-import json
 from collections.abc import Mapping
 from fractions import Fraction
 from types import NoneType, UnionType
@@ -129,7 +128,3 @@ def _marked(hint: Any, marks: tuple[Any, ...]) -> list[Schema]:
                 _LIMITS[key]: limit for key, limit in vars(mark).items() if limit is not None
             }
     return [form | limits if "type" in form else form for form in _forms(hint)]
-
-
-if __name__ == "__main__":
-    print(json.dumps(spec_schema(), separators=(",", ":")))

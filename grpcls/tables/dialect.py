@@ -3,8 +3,7 @@
 from dataclasses import dataclass
 from functools import cached_property
 
-from charset_normalizer import from_bytes
-
+from grpcls.core.encodings import best_reading
 from grpcls.core.errors import InputError
 from grpcls.tables.header import HEAD_ROWS, Header, check_width, find_header, used_width
 from grpcls.tables.numbers import is_number
@@ -12,7 +11,6 @@ from grpcls.tables.records import Records
 from grpcls.tables.sheet import Expected
 
 HEAD_BYTES = 2**16
-_ENCODINGS = ["ascii", "utf_8", "utf_16", "cp1251", "cp1252"]
 _SEPARATORS = "\t;|, "  # a later one is likelier to occur inside cells
 
 
@@ -48,14 +46,13 @@ def decoded(source: str, data: bytes, encoding: str | None) -> tuple[bytes, list
             return data.decode(encoding).encode(), []
         except (LookupError, ValueError) as error:
             raise InputError(f"{source}: {error}. Check --encoding.") from None
-    # Tables are untidier than prose: at the usual threshold, symbols outweigh a byte-order mark.
-    match = from_bytes(data, cp_isolation=_ENCODINGS, threshold=2).best()
+    match = best_reading(data)
     if match is None:
         raise InputError(
             f"{source}: this is not a workbook, Parquet, or text in UTF-8, UTF-16, cp1251 or "
             "cp1252. Unpack it, save it as one of these, or name its encoding with --encoding."
         )
-    if match.encoding in ("ascii", "utf_8"):
+    if match.encoding == "utf_8":
         return data, []
     return str(match).encode(), [
         f"read as {match.encoding}. If names look wrong, pass --encoding, such as --encoding utf-8."

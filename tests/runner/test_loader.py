@@ -3,7 +3,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from grpcls.core.errors import InputError
-from grpcls.runner.loader import parse_document, read_assignments
+from grpcls.runner.loader import parse_document, read_assignments, read_document
 
 BOMB = "a0: &a0 [x, x, x, x]\n" + "".join(
     f"a{i}: &a{i} [{', '.join([f'*a{i - 1}'] * 9)}]\n" for i in range(1, 12)
@@ -50,3 +50,11 @@ def test_any_text_gives_a_tree_or_a_message(text):
 
 def test_assignments_parse_lists_but_keep_plain_text():
     assert read_assignments(["a=[1, 2]", "b = x: y #1"]) == {"a": ["1", "2"], "b": "x: y #1"}
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "cp1251"])
+def test_a_spec_opens_as_editors_save_it(encoding, tmp_path):
+    text = "title: Ранговые правила при засорении\nclasses:\n\xa0\xa0норма:\xa0normal\n"
+    (tmp_path / "s.yaml").write_bytes(text.encode(encoding))
+    tree = read_document(tmp_path / "s.yaml").tree
+    assert tree == {"title": "Ранговые правила при засорении", "classes": {"норма": "normal"}}

@@ -91,8 +91,8 @@ def test_a_clean_file_needs_no_note_and_another_encoding_gets_one(read):
     assert "cp1251" in read(SAME["cp1251"]).notes[0]
 
 
-@pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16"])
-def test_a_byte_order_mark_is_believed_whatever_the_symbols(encoding, read):
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16"])
+def test_unicode_is_believed_whatever_the_symbols(encoding, read):
     assert read("group,label,x\na,≤5,−1\nb,≥5,−4\n".encode(encoding)).labels == ("≤5", "≥5")
 
 

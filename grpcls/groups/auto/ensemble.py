@@ -9,11 +9,11 @@ import numpy as np
 from grpcls.core.arrays import Array
 from grpcls.core.dataset import Summaries
 from grpcls.core.errors import InputError
+from grpcls.core.progress import progress_bar
 from grpcls.core.ragged import Groups
 from grpcls.groups.auto.blend import Truths, calibrate
 from grpcls.groups.auto.members import Committee, Member, Sample
 from grpcls.groups.calibration import Calibration
-from grpcls.groups.progress import tracked
 from grpcls.groups.sampling import NEVER_HELD_OUT, affordable, deal, fair_sample
 from grpcls.groups.training import select
 
@@ -47,7 +47,7 @@ class Ensemble:
         """Learn from shuffled groups. Pieces of one of their ``owners`` stay in one fold."""
         sample = committee.prepare(groups)
         first, members, count = sample.take(np.arange(len(targets)) == 0), {}, 0
-        for name, train in tracked(list(committee.trainers.items()), "Training"):
+        for name, train in progress_bar(list(committee.trainers.items()), desc="Training"):
             member = train(sample, targets)
             members[name] = member, slice(count, count := count + len(_opinions(member, first)))
         if calibration is None:
@@ -72,7 +72,7 @@ class Ensemble:
         count = len(groups.sizes)
         scores = np.zeros((len(self.calibration.weights), self.classes, count))
         step = max(1, BLOCK_NUMBERS // max(10, len(self.committee.used)))
-        for first in tracked(range(0, count, step), "Classifying"):
+        for first in progress_bar(range(0, count, step), desc="Classifying"):
             block = slice(first, first + step)
             sample = self.committee.prepare(select(groups, np.arange(count)[block]))
             for member, places in self.members.values():
@@ -92,7 +92,7 @@ def _cross_validate(
     kept = chosen[owners]
     sample, targets, owners = sample.take(kept), targets[kept], owners[kept]
     folds, held, parts = dealt[owners], [], []
-    for fold in tracked(np.setdiff1d(folds, NEVER_HELD_OUT).tolist(), "Cross-validating"):
+    for fold in progress_bar(np.setdiff1d(folds, NEVER_HELD_OUT).tolist(), desc="Cross-validating"):
         inside, known = sample.take(folds != fold), targets[folds != fold]
         members = (train(inside, known) for train in committee.trainers.values())
         outside = sample.take(folds == fold)
