@@ -38,7 +38,7 @@ def comparisons(data: Path | None) -> Iterator[Comparison]:
         1e6 * theirs / GROUPS,
         reach=3,
         aim=6,
-        unit="us",
+        unit="µs",
     )
     with TemporaryDirectory() as folder:
         path = Path(folder) / "readings.csv"

@@ -26,7 +26,7 @@ def comparisons(data: Path | None) -> Iterator[Comparison]:
         1e6 * cpu_time(_scikit_learn, repeats=3) / PEER_TRIALS,
         reach=200,
         aim=500,
-        unit="us",
+        unit="µs",
     )
     yield Comparison(
         "Normal trial with 50,000 training rows",
@@ -34,7 +34,7 @@ def comparisons(data: Path | None) -> Iterator[Comparison]:
         large,
         usual,
         reach=1 / 1.2,
-        unit="us",
+        unit="µs",
     )
 
 

@@ -29,12 +29,14 @@ class Ledger:
         return None if found is None else np.frombuffer(found[0], dtype="<f8")
 
     def store(self, chunk: int, trials: int, tallies: Mapping[bytes, Array]) -> None:
-        """Keep one chunk's tallies, all or none."""
+        """Add one chunk's tallies. They outlast this process from the next :meth:`commit` on."""
         rows = [
             (key, chunk, trials, tally.astype("<f8").tobytes()) for key, tally in tallies.items()
         ]
-        with self._database:
-            self._database.executemany("INSERT OR IGNORE INTO chunks VALUES (?, ?, ?, ?)", rows)
+        self._database.executemany("INSERT OR IGNORE INTO chunks VALUES (?, ?, ?, ?)", rows)
+
+    def commit(self) -> None:
+        self._database.commit()
 
 
 @contextmanager

@@ -1,4 +1,5 @@
 import os
+import pickle
 import random
 import shlex
 import signal
@@ -254,3 +255,20 @@ def test_a_cluster_that_loses_a_worker_gives_the_same_bytes(tmp_path, on_one_wor
             threading.Thread(target=kill, args=[min(client.run(os.getpid).values())]).start()
         assert run_long(tmp_path, cluster=cluster.scheduler_address) == on_one_worker
     assert killed_in_time == [True]
+
+
+def test_many_workers_get_larger_tasks_and_the_same_results(monkeypatch):
+    class Sizing(Executor):
+        _max_workers = 2
+
+        def submit(self, unpack, packed):
+            sizes.append(len(pickle.loads(packed).args[0]))
+            return InProcess().submit(unpack, packed)
+
+    sizes = []
+    monkeypatch.setattr("grpcls.studies.protocols.CHUNK_WORK", 2**18)
+    monkeypatch.setattr("grpcls.runner.schedule.CHUNK_WORK", 2**18)
+    spec = SPEC | {"trials": 100_000}
+    assert grpcls.simulate(spec, workers=Sizing()).rows == grpcls.simulate(spec, workers=1).rows
+    assert sizes[0] == sizes[-1] == 1
+    assert max(sizes) > 2
