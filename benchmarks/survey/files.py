@@ -10,14 +10,18 @@ import polars as pl
 
 import grpcls
 from benchmarks.measure import GRPCLS
-from benchmarks.survey.cases import Case, Work
-from benchmarks.survey.scripts import BY_NAME
+from benchmarks.survey.cases import Case, Task, Work
+from benchmarks.survey.scripts import FOR_RULES, FOR_TESTS
 from benchmarks.survey.simulations import MARKOV, TWO_CLASSES
 from grpcls.homogeneity import TESTS
 from grpcls.rules import RULES
 
 ROWS = 400_000
-OPTIONS = {"wishart": {"features": ["x1"]}, "markov-subclass": {"options": {"n": 5}}}
+OPTIONS = {
+    "wishart": {"features": ["x1"]},
+    "markov-subclass": {"options": {"n": 5}},
+    "markov-chain": {"options": {"order": 1, "backoff": 5, "position": False}},  # as its script
+}
 
 
 class Shape(NamedTuple):
@@ -73,7 +77,8 @@ def _suits(rule: str, shape: Shape) -> bool:
 
 def _classify(folder: Path, name: str, rule: str, scale: float) -> Work:
     path = _table(folder, name, scale, rule in MARKOV or SHAPES[name].states > 5)
-    return _work(partial(grpcls.classify, path, rule=rule, **OPTIONS.get(rule, {})), path, rule)
+    ours = partial(grpcls.classify, path, rule=rule, **OPTIONS.get(rule, {}))
+    return _work(ours, path, FOR_RULES.get(rule))
 
 
 def _otherwise(folder: Path, name: str, rule: str, interface: str, scale: float) -> Work:
@@ -93,12 +98,11 @@ def _otherwise(folder: Path, name: str, rule: str, interface: str, scale: float)
 
 def _homogeneity(folder: Path, name: str, test: str, scale: float) -> Work:
     path = _readings(folder, name, scale)
-    return _work(partial(grpcls.check_homogeneity, path, test=test), path, test)
+    return _work(partial(grpcls.check_homogeneity, path, test=test), path, FOR_TESTS.get(test))
 
 
-def _work(ours: Callable[[], object] | list[object], path: Path, item: str = "") -> Work:
-    script = partial(BY_NAME[item], path) if item in BY_NAME else None
-    return Work(ours, partial(pl.read_csv, path), script)
+def _work(ours: Task | list[object], path: Path, script: Callable | None = None) -> Work:
+    return Work(ours, partial(pl.read_csv, path), script and partial(script, path))
 
 
 @cache

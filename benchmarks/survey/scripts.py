@@ -65,7 +65,7 @@ def _summed(path: Path, fit) -> np.ndarray:
     return pd.DataFrame(logs, new.index).groupby(level="group").sum().to_numpy().argmax(axis=1)
 
 
-BY_NAME = {
+FOR_RULES = {
     "mean": mean,
     "rank-sum": ranks,
     "rank-nearest": ranks,
@@ -74,5 +74,5 @@ BY_NAME = {
     "normal-bayes": normal,
     "student-t": student_t,
     "markov-chain": chain,
-    "concordance": friedman,
 }
+FOR_TESTS = {"concordance": friedman}

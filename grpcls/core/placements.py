@@ -85,21 +85,24 @@ def _place(groups: Array, trains: Array, table: Array, out: Array) -> None:
     size, train_size = groups.shape[1], trains.shape[1]
     steps = table[2::2] - table[:-1:2]
     under, pivots = np.empty(size, dtype=np.int64), np.empty(_PIVOTS)
-    for index in range(len(groups)):
-        group, train = groups[index], trains[index % len(trains)]
-        _count_under(group, train, under, pivots)
-        passed, score, spread, ties = 0.0, 0.0, 0.0, 0
-        for k in range(size):
-            offset = under[k] + k - (size + train_size - 1) / 2
-            passed += under[k]
-            score += (train_size - under[k]) * steps[k]
-            spread += offset * offset
-            ties += train[_at(min(under[k], train_size - 1))] == group[k]
-        if ties:
-            passed, score, spread = _share_ties(group, train, under, table, passed, score, spread)
-        out[0, index] = (2 * passed - size * train_size) / (2 * size * train_size)
-        out[1, index] = table[0] + score / train_size
-        out[2, index] = spread / size
+    for first, train in enumerate(trains):  # one at a time, while it is in the cache
+        for index in range(first, len(groups), len(trains)):
+            group = groups[index]
+            _count_under(group, train, under, pivots)
+            passed, score, spread, ties = 0.0, 0.0, 0.0, 0
+            for k in range(size):
+                offset = under[k] + k - (size + train_size - 1) / 2
+                passed += under[k]
+                score += (train_size - under[k]) * steps[k]
+                spread += offset * offset
+                ties += train[_at(min(under[k], train_size - 1))] == group[k]
+            if ties:
+                passed, score, spread = _share_ties(
+                    group, train, under, table, passed, score, spread
+                )
+            out[0, index] = (2 * passed - size * train_size) / (2 * size * train_size)
+            out[1, index] = table[0] + score / train_size
+            out[2, index] = spread / size
 
 
 @kernel

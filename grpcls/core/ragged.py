@@ -10,6 +10,8 @@ from grpcls.core.arrays import Array
 
 STACK_NUMBERS = 2**18
 """Numbers in one dense stack: small enough to stay in the processor's cache."""
+MATRIX_NUMBERS = 2**22
+"""Numbers in a stack's covariance matrices, should a rule form them."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -51,7 +53,7 @@ class Groups:
         for size, members in zip(sizes.tolist(), np.split(order, firsts[1:]), strict=False):
             if size == 0:
                 continue
-            step = max(1, STACK_NUMBERS // (max(size, dim) * dim))
+            step = max(1, min(STACK_NUMBERS // (size * dim), MATRIX_NUMBERS // dim**2))
             for first in range(0, len(members), step):
                 chosen = members[first : first + step]
                 yield chosen, self.rows.take(starts[chosen, None] + np.arange(size), axis=0)

@@ -1,7 +1,7 @@
 """Columns that name things: groups, labels, objects and states."""
 
 import re
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
 import numpy as np
 import polars as pl
@@ -36,14 +36,22 @@ def code(column: pl.Series) -> Coded:
     starts = column.ne_missing(column.shift()).scatter(0, True).arg_true()
     text = as_text(column.gather(starts))
     names = text.drop_nulls().unique(maintain_order=True)
-    codes = text.cast(pl.Enum(names)).to_physical().cast(pl.Int64).fill_null(GAP)
-    return Coded(np.repeat(codes.to_numpy(), np.diff(starts.to_numpy(), append=len(column))), names)
+    if len(names) == len(text):
+        codes = np.arange(len(names))
+    else:
+        codes = text.cast(pl.Enum(names)).to_physical().cast(pl.Int64).fill_null(GAP).to_numpy()
+    return Coded(np.repeat(codes, np.diff(starts.to_numpy(), append=len(column))), names)
 
 
 def code_names(column: pl.Series) -> Coded:
     """Code names as they look: without padding, and however their accents are stored."""
     coded = code(column)
-    return coded.renamed(trimmed(coded.names).str.normalize("NFC"))
+    return coded.renamed(_normalized(trimmed(coded.names), "NFC"))
+
+
+def _normalized(names: pl.Series, form: Literal["NFC", "NFKC"]) -> pl.Series:
+    is_ascii = names.str.len_bytes().equals(names.str.len_chars())
+    return names if is_ascii else names.str.normalize(form)
 
 
 def whole_table(sheet: Sheet) -> Coded:
@@ -129,7 +137,7 @@ def label_groups(sheet: Sheet, groups: Coded, labels: Coded) -> tuple[str | None
 
 def note_lookalikes(sheet: Sheet, names: pl.Series, what: str) -> None:
     """Point out names that differ only in case or a final stop. They stay apart."""
-    bare = names.str.normalize("NFKC").str.to_lowercase().str.strip_chars_end(".")
+    bare = _normalized(names, "NFKC").str.to_lowercase().str.strip_chars_end(".")
     if bare.n_unique() < len(names):
         twins = names.filter(bare == bare.filter(bare.is_duplicated())[0])
         sheet.note(f"{listed(twins)} are taken as different {what}.")
