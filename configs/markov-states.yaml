@@ -1,7 +1,8 @@
 title: Error against length, across n and D
 description: >-
   The three rules for sequences, each with a new matrix for every sequence. The learning rules train
-  on 40 sequences of each subclass.
+  on 40 sequences of each subclass. Rules are paired, and their differences shown, only in the cells
+  where they meet the same draws: the shortest sequences of 8 states.
 seed: 1
 trials: 800
 test_groups: 20

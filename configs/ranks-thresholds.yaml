@@ -1,7 +1,8 @@
 title: The two thresholds of the rank rule
 description: >-
   Equation (6) first leads to the threshold d = (n + 1) m, which favours the lower class: close
-  classes then have an error above one half for the higher. Only d = n m treats both alike.
+  classes then have an error above one half for the higher. Only the unbiased one, d = n m,
+  treats both alike.
 seed: 1
 trials: 200000
 classes:
@@ -10,8 +11,8 @@ classes:
 train_size: 20
 group_size: 20
 rules:
-  - {rule: rank-sum, ordered: true, threshold: unbiased, name: d = n m}
-  - {rule: rank-sum, ordered: true, threshold: paper, name: d = (n + 1) m}
+  - {rule: rank-sum, ordered: true, threshold: unbiased, name: unbiased threshold}
+  - {rule: rank-sum, ordered: true, threshold: paper, name: first threshold}
 sweep:
   shift: [0.05, 0.2, 0.4, 0.6, 0.8, 1.0]
 figure:

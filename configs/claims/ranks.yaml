@@ -85,12 +85,12 @@ claims:
 
   - claim: With the threshold d = n m both classes have one error
     config: ranks-thresholds
-    select: {rule: d = n m, class: low}
+    select: {rule: unbiased threshold, class: low}
     paper: {equals: {class: high}}
 
   - claim: With d = (n + 1) m the rule is biased, and errs more than half the time on close classes
     config: ranks-thresholds
-    select: {rule: d = (n + 1) m, class: high, shift: 0.05}
+    select: {rule: first threshold, class: high, shift: 0.05}
     paper: {least: 0.55}
 
   - claim: Rules (7) and (8) agree for large training samples (appendix)

@@ -34,6 +34,7 @@ def by_size(table: Table, median: float) -> Picture:
         axes.axvline(last, color=COLOURS[-1], linestyle=":", label="whole groups")
         axes.set(xscale="log", xlabel="Observations in a group", ylabel="Error", ylim=(0, None))
         log_ticks(axes.xaxis)
+        axes.set_xticks([tick for tick in axes.get_xticks() if tick % 1 == 0 and tick <= last])
         axes.yaxis.set_major_formatter(PercentFormatter(1))
         figure.legend(loc="outside upper center", ncols=4)
         caption = "Error on runs of successive rows cut from held-out groups, with 95% intervals."
@@ -71,9 +72,11 @@ def calibration(groups: Table, rule: str) -> Picture:
             share, low, high = proportion(right[bands == band].mean(), count)
             reach = [[share - low], [high - share]]
             axes.errorbar(place, share, reach, color=COLOURS[0], marker="o", capsize=2)
+            end, gap = (high, 5) if band == len(BANDS) else (low, -11)  # the last two stand close
             axes.annotate(
-                f"{count:,}", (place, low), (0, -11), textcoords="offset points", ha="center"
+                f"{count:,}", (place, end), (0, gap), textcoords="offset points", ha="center"
             )
+        axes.margins(0.07)
         axes.set(xlabel="Stated probability", ylabel="Share of answers that were right")
         caption = (
             f"The answers of {rule} in bands of probability, with their number and 95% intervals. "

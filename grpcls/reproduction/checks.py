@@ -2,6 +2,7 @@
 
 import csv
 import io
+import math
 from collections.abc import Iterator, Mapping
 from pathlib import Path
 from typing import NamedTuple
@@ -72,7 +73,12 @@ def _match(now: Row, before: Row) -> bool:
     if now.method == "simulated" and now.low is None:
         return True  # its sampling error is not known
     is_same = repr(now.value) == repr(before.value)
-    return is_same or span_of(now).meets(span_of(before).widened(1e-14, DRIFT))
+    stored = span_of(before).widened(1e-14, DRIFT)
+    if is_same or span_of(now).meets(stored):
+        return True
+    # A short run can miss the rare trials that make up the spread, so it borrows the stored one.
+    stretch = math.sqrt((before.trials or 0) / (now.trials or 1))
+    return abs(now.value - before.value) < stretch * (stored.high - stored.low) / 2
 
 
 def _never(run: Mapping[str, _Rows]) -> Row | None:
