@@ -1,5 +1,6 @@
 """Text as numbers: the levels of a category or the states of a sequence."""
 
+import re
 from collections.abc import Sequence
 
 import numpy as np
@@ -13,6 +14,8 @@ from grpcls.tables.layout import Layout, items
 from grpcls.tables.names import natural_key
 from grpcls.tables.numbers import MISSING_WORDS, is_number
 from grpcls.tables.sheet import Sheet, quoted, trimmed
+
+_FLOAT = re.compile(r"-?\d(\.00|(\.\d+)?[eE]\+0\d)")
 
 
 def read_levels(
@@ -42,10 +45,16 @@ def _spellings(names: pl.Series, layout: Layout) -> list[str | None]:
     words = [level for level in levels if level and level.lower() not in MISSING_WORDS]
     if all(map(is_number, words)):  # numerals, which a program may write as 1.0 and NA
         kept = set(words)
-        return [level.removesuffix(".0") if level in kept and level else None for level in levels]
+        return [_plain(level) if level in kept and level else None for level in levels]
     if names.str.len_chars().max() == 1:  # characters, of which the space is one
         return [" " if cell == " " else level for cell, level in zip(names, levels, strict=True)]
     return levels
+
+
+def _plain(numeral: str) -> str:
+    """Spell a whole number as it was before a program wrote it as a float."""
+    is_whole = _FLOAT.fullmatch(numeral) and float(numeral).is_integer()
+    return str(int(float(numeral))) if is_whole else numeral.removesuffix(".0")
 
 
 def _level_key(level: str) -> tuple[float, object, str]:

@@ -16,6 +16,7 @@ STATE_NAMES = ("state", "sequence")
 
 _MARKS = r"\s*(?:->|→|[,;|>])\s*"
 _DASHED = r"^\w+(?:-\w+)*$"
+_DECIMAL = r"^-?\d+\.\d+(?:[eE][-+]?\d+)?$"
 _MOST_WORDS = 100
 _SAMPLE = 1_000
 
@@ -90,7 +91,7 @@ def _unit(name: str, cells: pl.Series, one_row_each: bool, known: Sequence[str])
     """Tell states from sequences: sequences are long, or all different and one to a group."""
     sample = trimmed(cells.head(_SAMPLE)).drop_nulls()
     lengths = sample.str.len_chars().to_numpy()
-    if sample.is_empty() or lengths.max() == 1 or _mostly(sample, known):
+    if sample.str.contains(_DECIMAL).all() or lengths.max() == 1 or _mostly(sample, known):
         return "cell"
     varied = sample.n_unique() > len(sample) / 2
     whole = one_row_each and (varied or fold(name) in ("sequence", "seq") or bool(known))

@@ -95,3 +95,9 @@ def test_a_space_is_a_state_among_characters(read, contents):
 def test_several_candidate_columns_are_refused(read):
     with pytest.raises(InputError, match="--sequence"):
         read("group,x,y\na,0,1\na,1,1\n", states=True)
+
+
+@pytest.mark.parametrize("form", ["{:.1f}", "{:.2f}", "{:.18e}", "{:.1E}"])
+def test_states_that_a_program_wrote_as_floats_are_whole_again(read, form):
+    text = "group,state\n" + "".join(f"a,{form.format(state)}\n" for state in (0, 2, 1, 2))
+    assert read(text, states=True).features[0].levels == ("0", "1", "2")
