@@ -20,7 +20,9 @@ ROWS = 400_000
 OPTIONS = {
     "wishart": {"features": ["x1"]},
     "markov-subclass": {"options": {"n": 5}},
-    "markov-chain": {"options": {"order": 1, "backoff": 5, "position": False}},  # as its script
+    # These do the same job as their scripts, which choose no options.
+    "markov-chain": {"options": {"order": 1, "backoff": 5, "position": False}},
+    "student-t": {"options": {"df": 5}},
 }
 
 

@@ -28,8 +28,18 @@ def normal(path: Path) -> np.ndarray:
 
 
 def student_t(path: Path) -> np.ndarray:
-    """Fits by moments, which is less than the rule does."""
-    return _summed(path, lambda rows: stats.multivariate_t(rows.mean(), rows.cov(), df=5))
+    return _summed(path, lambda rows: _fit_student(rows.to_numpy(), df=5))
+
+
+def _fit_student(rows: np.ndarray, df: float):
+    """Maximise the likelihood by the usual reweighting, which SciPy lacks."""
+    weights, before = np.ones(len(rows)), 0
+    while np.abs(before / weights - 1).max() > 1e-9:
+        centre = np.average(rows, axis=0, weights=weights)
+        scale = np.cov(rows.T, aweights=weights, bias=True)
+        distances = np.sum((rows - centre) @ np.linalg.inv(scale) * (rows - centre), axis=1)
+        weights, before = 1 / (df + distances), weights
+    return stats.multivariate_t(centre, scale, df=df)
 
 
 def chain(path: Path) -> np.ndarray:

@@ -1,5 +1,7 @@
 """``grpcls simulate``."""
 
+import shutil
+import sys
 from pathlib import Path
 from typing import Any
 
@@ -54,9 +56,9 @@ def command(
     overrides = prepare(spec, assignments, options["plugins"], output)
     out = out or Path("results", find_spec(spec).stem)
     results = simulate(spec, out=out, overrides=overrides, progress=True, **options)
-    emit(
-        results.table(), format, output, text=format_results(results) if format == "table" else None
-    )
+    columns = shutil.get_terminal_size().columns if sys.stdout.isatty() else 80
+    text = format_results(results, columns) if format == "table" else None
+    emit(results.table(), format, output, text=text)
     for line in (*results.notes, *(f"Failed: {failure}" for failure in results.failures)):
         note(line)
     note(f"Tables and report are in {out}.")

@@ -23,19 +23,10 @@ _Column = Sequence[Sequence[Text]]
 """The lines of each cell in a column."""
 
 
-def print_results(results: Results) -> None:
-    """Print a run's main table, and others that fit. Its notes are the caller's to print."""
-    console = Console(highlight=False)
-    console.print(_page(results, console), soft_wrap=True)
-
-
 def format_results(results: Results, columns: int = 80) -> str:
-    """Return what :func:`print_results` prints, as plain text."""
-    return _page(results, Console(width=columns)).plain + "\n"
-
-
-def _page(results: Results, console: Console) -> Text:
-    lines = _paragraph(results.title, "bold", console)
+    """Lay out a run's main table, and others that fit. Its notes are the caller's to print."""
+    console = Console(width=columns)
+    lines = _paragraph(results.title, console)
     left_out = []
     for index, quantity in enumerate(results.quantities):
         grids = grids_of(View.of(results, quantity), MOST_ROWS) if len(lines) < SCREEN else []
@@ -47,10 +38,10 @@ def _page(results: Results, console: Console) -> Text:
                 left_out.append(f"{quantity.name}.csv")
     if left_out:
         names = ", ".join(dict.fromkeys(left_out))
-        lines += [Text(), *_paragraph(f"More is in {names} and report.html.", "dim", console)]
+        lines += [Text(), *_paragraph(f"More is in {names} and report.html.", console)]
     for line in lines:
         line.rstrip()
-    return Text("\n").join(lines)
+    return "".join(f"{line.plain}\n" for line in lines)
 
 
 def _table(grid: Grid, console: Console) -> Iterator[Text]:
@@ -63,19 +54,17 @@ def _table(grid: Grid, console: Console) -> Iterator[Text]:
     columns = [[[Text(" ").join(_lines(box))] for box in column] for column in boxes]
     if len(_wrapped(columns, room)) > 1:
         columns = [list(map(_lines, column)) for column in boxes]
-    yield from _paragraph(grid.caption, "bold", console)
+    yield from _paragraph(grid.caption, console)
     for index, block in enumerate(_wrapped(columns, room)):
         widths = [_widest(column) for column in [names, *block]]
         rows = zip(names, *block, strict=True)
         yield from [Text()] * (index > 0)
         yield from _row(next(rows), widths)
-        yield Text("-" * (sum(widths) + len(GAP) * len(block)), "dim")
+        yield Text("-" * (sum(widths) + len(GAP) * len(block)))
         for row in grid.rows:
             is_heading = isinstance(row, str)
-            yield from (
-                _paragraph(str(row), "italic", console) if is_heading else _row(next(rows), widths)
-            )
-    yield from _paragraph(grid.footnote, "dim", console)
+            yield from (_paragraph(str(row), console) if is_heading else _row(next(rows), widths))
+    yield from _paragraph(grid.footnote, console)
 
 
 def _names(stubs: Sequence[Box]) -> _Column:
@@ -83,7 +72,7 @@ def _names(stubs: Sequence[Box]) -> _Column:
     names = []
     for above, stub in pairwise(stubs):
         repeated = stub.detail and stub.text == above.text
-        names.append([Text(f"  {stub.detail}", "dim")] if repeated else _lines(Box(str(stub))))
+        names.append([Text(f"  {stub.detail}")] if repeated else _lines(Box(str(stub))))
     room = max(_widest(names), LONGEST_NAME // 3)
     return [[Text(line) for line in wrap(printable(stubs[0].text), room)], *names]
 
@@ -113,12 +102,12 @@ def _row(cells: Sequence[Sequence[Text]], widths: Sequence[int]) -> Iterator[Tex
 def _lines(box: Box) -> list[Text]:
     """Give a cell's text and its detail a line each, or more for a long name."""
     lines = [Text(line) for line in wrap(printable(box.text), LONGEST_NAME)]
-    return lines + [Text(box.detail, "dim")] * bool(box.detail) or [Text()]
+    return lines + [Text(box.detail)] * bool(box.detail) or [Text()]
 
 
 def _widest(column: _Column) -> int:
     return max(width(line.plain) for cell in column for line in cell)
 
 
-def _paragraph(text: str, style: str, console: Console) -> list[Text]:
-    return list(Text(printable(text), style).wrap(console, console.width)) if text else []
+def _paragraph(text: str, console: Console) -> list[Text]:
+    return list(Text(printable(text)).wrap(console, console.width)) if text else []

@@ -23,6 +23,7 @@ _KEY, _COUNT = 0, 1
 _GREATEST_LOAD = 0.6
 _GOLDEN_RATIO = 0x9E3779B97F4A7C15
 _NEAR_UNDERFLOW = 1e-90
+_MOST_STEPS = 2**22
 
 
 @dataclass(frozen=True)
@@ -91,6 +92,21 @@ def log_likelihoods(contexts: Contexts, rows: Array, backoffs: Sequence[float]) 
     ndarray
         Log probabilities ``(..., classes, order + 1, len(backoffs))``.
     """
+    _, roots, states, order, position = contexts
+    windows = (states + 1) ** (order + 1)
+    numbers = windows * roots.size * (order + 1) * len(backoffs)
+    if position or roots.ndim > 1 or 4 * (order + 1) * windows > rows.size or numbers > _MOST_STEPS:
+        return _state_by_state(contexts, rows, backoffs)
+    # One model meets the same windows again and again, so the last state of each is scored once.
+    every = np.indices((states + 1,) * (order + 1)).reshape(order + 1, -1, 1).swapaxes(0, 1) + GAP
+    whole, start = (_state_by_state(contexts, part, backoffs) for part in (every, every[:, :-1]))
+    steps, leading = (whole - start).reshape(windows, -1), rows.shape[:-2]
+    out = np.zeros((math.prod(leading), steps.shape[1]))
+    _add_steps(steps, _flat(rows, leading), states + 1, out)
+    return out.reshape(*leading, *whole.shape[1:])
+
+
+def _state_by_state(contexts: Contexts, rows: Array, backoffs: Sequence[float]) -> Array:
     table, roots, states, order, position = contexts
     leading = np.broadcast_shapes(roots.shape[:-1], rows.shape[:-2])
     classes = roots.shape[-1]
@@ -207,3 +223,14 @@ def _score(
                 for trial in range(len(backoffs)):
                     out[index, label, order, trial] += math.log(product[order, trial])
                     product[order, trial] = 1
+
+
+@kernel
+def _add_steps(steps: Array, sequences: Array, base: int, out: Array) -> None:
+    """Add up the rows of ``steps``. A window's row has its states as digits, and 0 for a gap."""
+    for index, sequence in enumerate(sequences):
+        window = 0
+        for state in sequence:
+            window = (window * base + max(state, GAP) - GAP) % len(steps)
+            for column in range(steps.shape[1]):
+                out[index, column] += steps[window, column]

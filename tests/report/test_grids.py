@@ -6,7 +6,7 @@ from grpcls.core.intervals import proportion
 from grpcls.core.results import ERRORS, Row
 from grpcls.report.estimates import estimate
 from grpcls.report.grids import grids_of
-from grpcls.report.terminal import format_results, print_results
+from grpcls.report.terminal import format_results
 from grpcls.report.view import View
 
 
@@ -76,8 +76,7 @@ def test_the_terminal_table_fits_80_columns(make_results, steps):
     assert ("errors.csv has all" in " ".join(text.split())) == (steps == 300)
 
 
-def test_labels_are_not_markup_in_the_terminal(make_results, capsys):
-    print_results(make_results({}, rules=["[red]a[/red]", ":smile:\x1b[2J"]))
-    printed = capsys.readouterr().out
+def test_labels_are_not_markup_in_the_terminal(make_results):
+    printed = format_results(make_results({}, rules=["[red]a[/red]", ":smile:\x1b[2J"]))
     assert "[red]a[/red]" in printed
     assert ":smile:\\x1b[2J" in printed

@@ -57,6 +57,17 @@ def test_every_order_and_backoff_matches_plain_counting(first, second, new, posi
     assert_matches_counting([first, second], new, 3, position)
 
 
+@pytest.mark.parametrize("order", [0, 1, 3])
+def test_a_sequence_long_enough_to_be_scored_by_windows_matches_plain_counting(order):
+    first, second, new = np.random.default_rng(order).integers(GAP, 3, (3, 5000)).tolist()
+    contexts = count_groups([as_groups([first]), as_groups([second])], 3, order, False)
+    scores = score_groups(contexts, as_groups([new, new[::-1]]), [0.5, 8])
+    for group, label, own, trial in np.ndindex(scores.shape):
+        train, path = [first, second][label], [new, new[::-1]][group]
+        expected = plain_log_likelihood([train], path, 3, own, False, [0.5, 8][trial])
+        assert scores[group, label, own, trial] == pytest.approx(expected)
+
+
 def test_a_table_that_must_grow_and_a_product_that_would_underflow():
     paths = np.random.default_rng(1).integers(40, size=(3, 600)).tolist()
     assert_matches_counting([paths[:1], paths[1:2]], paths[1:], 40, position=False)
