@@ -1,7 +1,7 @@
 """A run's tables, fitted to a terminal."""
 
 from collections.abc import Iterator, Sequence
-from itertools import pairwise
+from itertools import pairwise, zip_longest
 from textwrap import wrap
 
 from rich.console import Console
@@ -19,7 +19,7 @@ LONGEST_NAME = 36
 SCREEN = 40
 """Further tables are printed while the whole stays within this many lines."""
 
-_Column = Sequence[Sequence[Text]]
+_Column = Sequence[Sequence[str]]
 """The lines of each cell in a column."""
 
 
@@ -30,37 +30,35 @@ def format_results(results: Results, columns: int = 80) -> str:
     left_out = []
     for index, quantity in enumerate(results.quantities):
         grids = grids_of(View.of(results, quantity), MOST_ROWS) if len(lines) < SCREEN else []
-        tables = [[Text(), *_table(grid, console)] for grid in grids]
-        for order, table in enumerate(tables or [[Text()] * SCREEN]):
+        tables = [["", *_table(grid, console)] for grid in grids]
+        for order, table in enumerate(tables or [[""] * SCREEN]):
             if index == order == 0 or len(lines) + len(table) <= SCREEN:
                 lines += table
             else:
                 left_out.append(f"{quantity.name}.csv")
     if left_out:
         names = ", ".join(dict.fromkeys(left_out))
-        lines += [Text(), *_paragraph(f"More is in {names} and report.html.", console)]
-    for line in lines:
-        line.rstrip()
-    return "".join(f"{line.plain}\n" for line in lines)
+        lines += ["", *_paragraph(f"More is in {names} and report.html.", console)]
+    return "".join(f"{line.rstrip()}\n" for line in lines)
 
 
-def _table(grid: Grid, console: Console) -> Iterator[Text]:
+def _table(grid: Grid, console: Console) -> Iterator[str]:
     """Set intervals beside their values if that fits, else under them; then wrap the columns."""
     stubs, *boxes = zip(
         *(row for row in [grid.heads, *grid.rows] if not isinstance(row, str)), strict=True
     )
     names = _names(stubs)
     room = console.width - _widest(names)
-    columns = [[[Text(" ").join(_lines(box))] for box in column] for column in boxes]
+    columns = [[[" ".join(_lines(box))] for box in column] for column in boxes]
     if len(_wrapped(columns, room)) > 1:
         columns = [list(map(_lines, column)) for column in boxes]
     yield from _paragraph(grid.caption, console)
     for index, block in enumerate(_wrapped(columns, room)):
         widths = [_widest(column) for column in [names, *block]]
         rows = zip(names, *block, strict=True)
-        yield from [Text()] * (index > 0)
+        yield from [""] * (index > 0)
         yield from _row(next(rows), widths)
-        yield Text("-" * (sum(widths) + len(GAP) * len(block)))
+        yield "-" * (sum(widths) + len(GAP) * len(block))
         for row in grid.rows:
             is_heading = isinstance(row, str)
             yield from (_paragraph(str(row), console) if is_heading else _row(next(rows), widths))
@@ -72,9 +70,9 @@ def _names(stubs: Sequence[Box]) -> _Column:
     names = []
     for above, stub in pairwise(stubs):
         repeated = stub.detail and stub.text == above.text
-        names.append([Text(f"  {stub.detail}")] if repeated else _lines(Box(str(stub))))
+        names.append([f"  {stub.detail}"] if repeated else _lines(Box(str(stub))))
     room = max(_widest(names), LONGEST_NAME // 3)
-    return [[Text(line) for line in wrap(printable(stubs[0].text), room)], *names]
+    return [wrap(printable(stubs[0].text), room), *names]
 
 
 def _wrapped(columns: Sequence[_Column], room: int) -> list[list[_Column]]:
@@ -91,23 +89,22 @@ def _wrapped(columns: Sequence[_Column], room: int) -> list[list[_Column]]:
     return blocks
 
 
-def _row(cells: Sequence[Sequence[Text]], widths: Sequence[int]) -> Iterator[Text]:
-    for level in range(max(map(len, cells))):
-        texts = [cell[level].copy() if level < len(cell) else Text() for cell in cells]
-        for index, (text, room) in enumerate(zip(texts, widths, strict=True)):
-            text.align("right" if index else "left", room)
-        yield Text(GAP).join(texts)
+def _row(cells: _Column, widths: Sequence[int]) -> Iterator[str]:
+    for texts in zip_longest(*cells, fillvalue=""):
+        spaces = [" " * (room - width(text)) for text, room in zip(texts, widths, strict=True)]
+        values = (space + text for space, text in zip(spaces[1:], texts[1:], strict=True))
+        yield GAP.join([texts[0] + spaces[0], *values])
 
 
-def _lines(box: Box) -> list[Text]:
+def _lines(box: Box) -> list[str]:
     """Give a cell's text and its detail a line each, or more for a long name."""
-    lines = [Text(line) for line in wrap(printable(box.text), LONGEST_NAME)]
-    return lines + [Text(box.detail)] * bool(box.detail) or [Text()]
+    return wrap(printable(box.text), LONGEST_NAME) + [box.detail] * bool(box.detail) or [""]
 
 
 def _widest(column: _Column) -> int:
-    return max(width(line.plain) for cell in column for line in cell)
+    return max(width(line) for cell in column for line in cell)
 
 
-def _paragraph(text: str, console: Console) -> list[Text]:
-    return list(Text(printable(text)).wrap(console, console.width)) if text else []
+def _paragraph(text: str, console: Console) -> list[str]:
+    lines = Text(printable(text)).wrap(console, console.width)
+    return [line.plain for line in lines] if text else []

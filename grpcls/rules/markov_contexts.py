@@ -24,6 +24,7 @@ _GREATEST_LOAD = 0.6
 _GOLDEN_RATIO = 0x9E3779B97F4A7C15
 _NEAR_UNDERFLOW = 1e-90
 _MOST_STEPS = 2**22
+"""Numbers in the table of every window's scores."""
 
 
 @dataclass(frozen=True)

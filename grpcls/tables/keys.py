@@ -1,7 +1,7 @@
 """Columns that name things: groups, labels, objects and states."""
 
 import re
-from typing import Literal, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 import polars as pl
@@ -10,7 +10,7 @@ from grpcls.core.arrays import GAP, Array
 from grpcls.core.errors import listed
 from grpcls.core.limits import MAX_CLASSES
 from grpcls.tables.layout import Layout, items
-from grpcls.tables.sheet import Sheet, as_text, quoted, trimmed
+from grpcls.tables.sheet import Sheet, as_text, normalized, quoted, trimmed
 
 
 class Coded(NamedTuple):
@@ -46,12 +46,7 @@ def code(column: pl.Series) -> Coded:
 def code_names(column: pl.Series) -> Coded:
     """Code names as they look: without padding, and however their accents are stored."""
     coded = code(column)
-    return coded.renamed(_normalized(trimmed(coded.names), "NFC"))
-
-
-def _normalized(names: pl.Series, form: Literal["NFC", "NFKC"]) -> pl.Series:
-    is_ascii = names.str.len_bytes().equals(names.str.len_chars())
-    return names if is_ascii else names.str.normalize(form)
+    return coded.renamed(normalized(trimmed(coded.names)))
 
 
 def whole_table(sheet: Sheet) -> Coded:
@@ -137,7 +132,7 @@ def label_groups(sheet: Sheet, groups: Coded, labels: Coded) -> tuple[str | None
 
 def note_lookalikes(sheet: Sheet, names: pl.Series, what: str) -> None:
     """Point out names that differ only in case or a final stop. They stay apart."""
-    bare = _normalized(names, "NFKC").str.to_lowercase().str.strip_chars_end(".")
+    bare = normalized(names, "NFKC").str.to_lowercase().str.strip_chars_end(".")
     if bare.n_unique() < len(names):
         twins = names.filter(bare == bare.filter(bare.is_duplicated())[0])
         sheet.note(f"{listed(twins)} are taken as different {what}.")

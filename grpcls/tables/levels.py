@@ -13,7 +13,7 @@ from grpcls.tables.keys import code, note_lookalikes
 from grpcls.tables.layout import Layout, items
 from grpcls.tables.names import natural_key
 from grpcls.tables.numbers import MISSING_WORDS, is_number
-from grpcls.tables.sheet import Sheet, quoted, trimmed
+from grpcls.tables.sheet import Sheet, normalized, quoted, trimmed
 
 _FLOAT = re.compile(r"-?\d(\.00|(\.\d+)?[eE]\+0\d)")
 
@@ -41,7 +41,7 @@ def read_levels(
 def _spellings(names: pl.Series, layout: Layout) -> list[str | None]:
     """Return the level that each distinct cell stands for, or None if it is missing."""
     missing = items(layout.missing)
-    levels = [None if cell in missing else cell for cell in trimmed(names).str.normalize("NFC")]
+    levels = [None if cell in missing else cell for cell in normalized(trimmed(names))]
     words = [level for level in levels if level and level.lower() not in MISSING_WORDS]
     if all(map(is_number, words)):  # numerals, which a program may write as 1.0 and NA
         kept = set(words)

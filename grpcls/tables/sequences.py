@@ -10,7 +10,7 @@ from grpcls.core.arrays import Array
 from grpcls.core.errors import listed
 from grpcls.tables.layout import Layout
 from grpcls.tables.names import fold
-from grpcls.tables.sheet import Sheet, as_text, quoted, stacked, trimmed
+from grpcls.tables.sheet import Sheet, as_text, normalized, quoted, stacked, trimmed
 
 STATE_NAMES = ("state", "sequence")
 
@@ -53,7 +53,7 @@ def spread_cells(
             "otherwise."
         )
     cells = trimmed(cells).fill_null("")
-    lists = _words(cells) if unit == "word" else cells.str.normalize("NFC").str.split("")
+    lists = _words(cells) if unit == "word" else normalized(cells).str.split("")
     return Spread(lists.explode(empty_as_null=True), np.maximum(lists.list.len().to_numpy(), 1))
 
 

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field, replace
 from functools import cached_property
-from typing import Self, SupportsIndex
+from typing import Literal, Self, SupportsIndex
 
 import numpy as np
 import polars as pl
@@ -119,6 +119,12 @@ def is_whole(column: pl.Series) -> bool:
 def trimmed(cells: pl.Series) -> pl.Series:
     """Strip the padding from text, and make blank cells null."""
     return cells.str.strip_chars(" \t\r\n\0\xa0\u200b\ufeff").replace("", None)
+
+
+def normalized(cells: pl.Series, form: Literal["NFC", "NFKC"] = "NFC") -> pl.Series:
+    """Put text in a normal form of Unicode. ASCII is in all of them, and is quick to tell."""
+    is_ascii = cells.str.len_bytes().equals(cells.str.len_chars())
+    return cells if is_ascii else cells.str.normalize(form)
 
 
 def quoted(cell: object) -> str:
