@@ -5,8 +5,8 @@ from dataclasses import dataclass, field
 from fractions import Fraction
 from typing import Any
 
-from grpcls.core.errors import InputError, inside
-from grpcls.core.settings import Level, convert
+from grpcls.core.errors import InputError
+from grpcls.core.settings import Level, convert_at
 from grpcls.core.table import Table
 from grpcls.theory import esm
 from grpcls.theory.guarantee import guaranteed_length
@@ -94,12 +94,9 @@ def bound(
     >>> found.paper_length, found.guaranteed_length
     (602, 397)
     """
-    with inside("n"):
-        count: int | None = convert(states, int | None)
-    with inside("D"):
-        step: Fraction | None = convert(discreteness, Fraction | None)
-    with inside("confidence"):
-        level: float = convert(confidence, Level)
+    count: int | None = convert_at("n", states, int | None)
+    step: Fraction | None = convert_at("D", discreteness, Fraction | None)
+    level: float = convert_at("confidence", confidence, Level)
     if count is not None:
         esm.check_states(count)
 

@@ -11,8 +11,9 @@ from grpcls.core.arrays import GAP, Array
 from grpcls.core.errors import InputError, inside
 from grpcls.core.limits import MAX_BOUND_UNITS
 from grpcls.core.ragged import Groups
-from grpcls.core.settings import Matrix, convert, is_list
+from grpcls.core.settings import Matrix, convert_at, is_list
 from grpcls.core.table import Cell, Table
+from grpcls.groups.forms import as_states
 from grpcls.rules.markov_lda import OffsetShares
 from grpcls.rules.markov_numbering import number_states
 from grpcls.tables.layout import Layout
@@ -126,8 +127,7 @@ def read_subject(
 def _matrix(source: Any, states: int | None, layout: Layout) -> GivenMatrix:
     notes: tuple[str, ...] = ()
     if is_list(source) and not hasattr(source, "columns"):
-        with inside("matrix"):
-            rows = convert(source, Matrix)
+        rows = convert_at("matrix", source, Matrix)
     else:
         from grpcls.tables.matrix import read_matrix
 
@@ -154,10 +154,9 @@ def _sequences(
     transitions = number_states(dataset.features[0].levels or (), states, names, "--states a,b,c")
     esm.check_states(transitions.states)
     guess = [] if states or names else [f"Took n = {transitions.states} from the highest state."]
-    codes = np.nan_to_num(dataset.groups.rows, nan=GAP).astype(np.intp)
     return GivenSequences(
         dataset.names,
-        Groups(codes, dataset.groups.sizes),
+        as_states(dataset.groups),
         OffsetShares(transitions, esm.working_set(transitions.states)),
         (*dataset.notes, *guess),
     )

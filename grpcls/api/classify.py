@@ -12,7 +12,7 @@ from grpcls.core.dataset import Dataset
 from grpcls.core.errors import InputError
 from grpcls.core.table import Table
 from grpcls.groups.method import AUTO, Method, judge
-from grpcls.groups.training import Priors, Training, select
+from grpcls.groups.training import Priors, Training
 from grpcls.groups.verdicts import Classifier
 from grpcls.tables.dataset import read_dataset
 from grpcls.tables.layout import Layout, Source
@@ -87,7 +87,7 @@ def classify(
         return _evaluated(method, table)
     asked = np.array([label is None for label in table.labels])
     unlabelled = replace(
-        table, names=tuple(compress(table.names, asked)), groups=select(table.groups, asked)
+        table, names=tuple(compress(table.names, asked)), groups=table.groups.take(asked)
     )
     return _answers(method.train(Training.of(table)), unlabelled, threshold)
 

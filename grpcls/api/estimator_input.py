@@ -7,9 +7,9 @@ import numpy as np
 from sklearn.utils.validation import check_array, column_or_1d, validate_data
 
 from grpcls.core.arrays import Array
-from grpcls.core.dataset import Feature
+from grpcls.core.dataset import Feature, are_states
 from grpcls.core.errors import InputError, unknown
-from grpcls.core.ragged import Groups
+from grpcls.core.ragged import Groups, by_appearance
 from grpcls.tables.frames import read_frame
 from grpcls.tables.layout import Layout
 from grpcls.tables.values import read_values
@@ -49,7 +49,7 @@ def read_grouped(
     names = list(columns)
     frame: Any = _typed(columns) if isinstance(data, np.ndarray) else data
     sheet = read_frame(frame.reset_index(drop=True) if hasattr(frame, "iloc") else frame)
-    states = states or (len(like) == 1 and like[0].levels is not None)
+    states = states or are_states(like)
     features, rows = read_values(sheet, [name.strip() for name in names], Layout(), states, like)
     unique, owners = _numbered(np.arange(len(rows)) if ids is None else ids)
     if len(owners) != len(rows):
@@ -90,9 +90,8 @@ def _numbered(ids: Any) -> tuple[Array, Array]:
     ids = column_or_1d(ids, input_name="groups")
     if _missing(ids).any():
         raise InputError(f"row {_missing(ids).argmax()} (from 0) has no group. Give it one.")
-    keys = ids.astype(str) if ids.dtype == object else ids
-    _, firsts, codes = np.unique(keys, return_index=True, return_inverse=True)
-    return ids[np.sort(firsts)], np.argsort(np.argsort(firsts))[codes]
+    firsts, codes = by_appearance(ids.astype(str) if ids.dtype == object else ids)
+    return ids[firsts], codes
 
 
 def _same_groups(ids: Any, others: Any) -> bool:

@@ -4,9 +4,9 @@ from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Annotated, Any
 
-from grpcls.core.errors import InputError, inside
+from grpcls.core.errors import InputError
 from grpcls.core.limits import MAX_SIZE
-from grpcls.core.settings import Range, convert, is_list, settings_of
+from grpcls.core.settings import Range, convert_at, is_list, settings_of
 from grpcls.groups.evaluation import FOLDS, Evaluation, assess, default_methods
 from grpcls.groups.method import AUTO, Method
 from grpcls.groups.training import Priors
@@ -59,11 +59,11 @@ def evaluate(
     --------
     >>> grpcls.evaluate("lots.csv", rule=["auto", "normal-bayes"])["accuracy"]  # doctest: +SKIP
     """
-    folds = _checked("--folds", folds, Annotated[int, Range(2)])
-    seed = _checked("--seed", seed, Annotated[int, Range(0)])
+    folds = convert_at("--folds", folds, Annotated[int, Range(2)])
+    seed = convert_at("--seed", seed, Annotated[int, Range(0)])
     if sizes is not None:
         typed = [] if isinstance(sizes, str) and sizes == "none" else items(sizes)
-        sizes = [_checked("--sizes", size, Annotated[int, Range(1, MAX_SIZE)]) for size in typed]
+        sizes = [convert_at("--sizes", size, Annotated[int, Range(1, MAX_SIZE)]) for size in typed]
     rules = items(rule) if isinstance(rule, str | None) else rule if is_list(rule) else [rule]
     methods = _methods(rules, options or {}, priors)
     inputs = data if isinstance(data, list | tuple) else [data]
@@ -76,11 +76,6 @@ def evaluate(
     if folder:
         write_evaluation(evaluation, folder)
     return evaluation
-
-
-def _checked(name: str, value: object, hint: Any) -> int:
-    with inside(name):
-        return int(convert(value, hint))
 
 
 def _methods(rules: Sequence[Any], options: Mapping[str, Any], priors: Priors) -> list[Method]:

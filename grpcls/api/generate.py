@@ -7,10 +7,10 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from grpcls.core.arrays import Array
-from grpcls.core.errors import InputError, inside
+from grpcls.core.errors import InputError
 from grpcls.core.limits import MAX_TRIAL_NUMBERS
 from grpcls.core.protocols import Truth
-from grpcls.core.settings import build_from, convert
+from grpcls.core.settings import build_from, convert_at
 from grpcls.core.table import Cell, Table
 from grpcls.runner.jobs import Budget
 from grpcls.runner.keys import content_key, stream
@@ -43,8 +43,7 @@ def generate(
     The spec needs no rules or tests. If it has a sweep, the first point is used. The other
     parameters are those of :func:`grpcls.simulate`.
     """
-    with inside("--groups"):
-        count: int = convert(groups, Size)
+    count: int = convert_at("--groups", groups, Size)
     loaded = Spec.load(spec, overrides, seed=seed)
     point, values = next(loaded.points())
     with plugged(plugins), loaded.document.locating():

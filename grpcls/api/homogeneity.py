@@ -7,7 +7,7 @@ from typing import Annotated, Any, cast
 
 import numpy as np
 
-from grpcls.core.errors import InputError, inside, listed
+from grpcls.core.errors import InputError, listed
 from grpcls.core.protocols import HasDensity
 from grpcls.core.readings import Readings
 from grpcls.core.settings import Level, Positive, Range, as_mapping, build, build_from
@@ -187,7 +187,7 @@ def _read_models(source: str | Path | Mapping[str, Any], table: Readings) -> Mod
             )
         for name, law in zip(problem.classes, problem.truth.groups, strict=True):
             if not offers(law, HasDensity):
-                with inside("classes", name):
-                    raise InputError("its density is not known. Use another distribution.")
+                message = "its density is not known. Use another distribution."
+                raise InputError(message, "classes", name)
     laws = cast(tuple[HasDensity, ...], problem.truth.groups)
     return Models(problem.classes, laws, problem.priors)

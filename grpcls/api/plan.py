@@ -10,7 +10,7 @@ from typing import Any
 from grpcls.core.errors import InputError, inside, unknown
 from grpcls.core.progress import progress_bar
 from grpcls.core.results import Point
-from grpcls.core.settings import Level, convert
+from grpcls.core.settings import Level, convert_at
 from grpcls.core.table import Cell, Table
 from grpcls.runner.ledger import open_ledger
 from grpcls.runner.planning import Answer, Planner
@@ -58,10 +58,8 @@ def plan(
         it was simulated, and the error there. Where no value is enough the value is empty, and
         ``floor`` is the error at the largest value tried.
     """
-    with inside("--error"):
-        target = convert(error, Level)
-    with inside("--trials"):
-        most = convert(trials, int | None)
+    target = convert_at("--error", error, Level)
+    most = convert_at("--trials", trials, int | None)
     loaded, variable = _with_unknown(Spec.load(spec, overrides, seed=seed), solve)
     rows, notes = [], []
     with plugged(plugins), open_workers(workers, cluster) as pool, open_ledger(None) as ledger:
@@ -91,8 +89,7 @@ def _with_unknown(spec: Spec, key: str) -> tuple[Spec, str]:
     elif key == "length":
         key = "group_size"
     elif key not in _SIZES and not key.startswith("classes."):
-        with inside("--solve"):
-            raise unknown("key", key, [*_SIZES, "length", "shift", *spec.variables])
+        raise unknown("key", key, [*_SIZES, "length", "shift", *spec.variables], "--solve")
     return spec.changed({key: f"${_UNKNOWN}", f"sweep.{_UNKNOWN}": [1]}), _UNKNOWN
 
 

@@ -1,9 +1,9 @@
 """A user's table after reading: named groups, their labels and their checked values."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 
-from grpcls.core.arrays import Array
-from grpcls.core.ragged import Groups
+from grpcls.core.ragged import Groups, Summaries
 
 
 @dataclass(frozen=True)
@@ -14,13 +14,9 @@ class Feature:
     levels: tuple[str, ...] | None = None
 
 
-@dataclass(frozen=True, eq=False)
-class Summaries:
-    """Groups known only by their sizes, means ``(groups, dim)`` and scatter matrices."""
-
-    sizes: Array
-    means: Array
-    scatters: Array
+def are_states(features: Sequence[Feature]) -> bool:
+    """Tell whether each row is one state of a sequence: the lone feature is text."""
+    return len(features) == 1 and features[0].levels is not None
 
 
 @dataclass(frozen=True, eq=False)
@@ -39,5 +35,4 @@ class Dataset:
 
     @property
     def is_sequence(self) -> bool:
-        """Whether each row is one state of a sequence: the lone feature is text."""
-        return len(self.features) == 1 and self.features[0].levels is not None
+        return are_states(self.features)

@@ -3,8 +3,8 @@
 from collections.abc import Callable, Mapping, Sequence
 from typing import Any, Generic, NamedTuple, TypeVar
 
-from grpcls.core.errors import InputError, inside
-from grpcls.core.settings import as_mapping, convert
+from grpcls.core.errors import InputError
+from grpcls.core.settings import as_mapping, convert_at
 
 T = TypeVar("T")
 
@@ -16,6 +16,11 @@ class Entry(NamedTuple, Generic[T]):
     item: T
 
 
+def name_of(given: Any) -> str:
+    """Return a name as it is, or that of a class or of an object's class."""
+    return given if isinstance(given, str) else getattr(given, "__name__", type(given).__name__)
+
+
 def parse_entry(given: Any, key: str, make: Callable[[Any, dict[str, Any]], T]) -> Entry[T]:
     """Read a bare name or object, or a mapping that has it under ``key`` beside its options."""
     if isinstance(given, Entry):
@@ -24,9 +29,7 @@ def parse_entry(given: Any, key: str, make: Callable[[Any, dict[str, Any]], T]) 
     if key not in options:
         raise InputError(f'"{key}" is missing. Write {{{key}: NAME, option: value}}.')
     what = options.pop(key)
-    default = what if isinstance(what, str) else getattr(what, "__name__", type(what).__name__)
-    with inside("name"):
-        name = convert(options.pop("name", default), str)
+    name = convert_at("name", options.pop("name", name_of(what)), str)
     return Entry(name, make(what, options))
 
 

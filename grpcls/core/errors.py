@@ -46,7 +46,12 @@ def listed(names: Iterable[object], most: int = 8) -> str:
     return ", ".join(quoted[:most]) + rest
 
 
-def unknown(what: str, name: str, known: Iterable[str]) -> InputError:
+def counted(count: int, noun: str) -> str:
+    """Write a count with its noun: "1 row", "2,000 rows"."""
+    return f"{count:,} {noun}" + "s" * (count != 1)
+
+
+def unknown(what: str, name: str, known: Iterable[str], *path: str | int) -> InputError:
     """Build the error for a name that is not among ``known``, offering the nearest one."""
     from difflib import get_close_matches
 
@@ -57,4 +62,4 @@ def unknown(what: str, name: str, known: Iterable[str]) -> InputError:
         cure = f"Use one of {listed(choices.values(), most=20)}."
     else:
         cure = "Remove it."
-    return InputError(f'unknown {what} "{name[:100]}". {cure}')
+    return InputError(f'unknown {what} "{name[:100]}". {cure}', *path)

@@ -16,8 +16,7 @@ def per_class(values: Mapping[str, T] | tuple[T, ...], classes: Collection[str])
     if isinstance(values, Mapping):
         for name in values:
             if name not in classes:
-                with inside(name):
-                    raise unknown("class", name, classes)
+                raise unknown("class", name, classes, name)
         values = tuple(values[name] for name in classes if name in values)
     if len(values) != len(classes):
         raise InputError(f"found {len(values)} for {len(classes)} classes. Give one for each.")

@@ -1,4 +1,4 @@
-"""Groups of unequal sizes, held as one array of rows."""
+"""Groups of unequal sizes: as one array of rows, or by their means and scatters."""
 
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -14,6 +14,24 @@ MATRIX_NUMBERS = 2**22
 """Numbers in a stack's covariance matrices, should a rule form them."""
 
 
+def starts_of(sizes: Array) -> Array:
+    """Return where each of some runs begins, once they are laid end to end."""
+    return np.asarray(np.cumsum(sizes) - sizes)
+
+
+def spans(starts: Array | int, sizes: Array) -> Array:
+    """Return ``start, start + 1, ..., start + size - 1`` for each run in turn."""
+    indices = np.repeat(starts - starts_of(sizes), sizes)
+    indices += np.arange(len(indices))
+    return indices
+
+
+def by_appearance(values: Array) -> tuple[Array, Array]:
+    """Number values as they first appear. Return the place of each first, and all the numbers."""
+    _, firsts, codes = np.unique(values, return_index=True, return_inverse=True)
+    return np.sort(firsts), np.argsort(np.argsort(firsts))[codes]
+
+
 @dataclass(frozen=True, eq=False)
 class Groups:
     """Rows ``(total, dim)`` sorted by group, then time; group ``i`` has ``sizes[i]`` of them."""
@@ -27,7 +45,7 @@ class Groups:
     @property
     def starts(self) -> Array:
         """The index of each group's first row."""
-        return np.asarray(np.cumsum(self.sizes) - self.sizes)
+        return starts_of(self.sizes)
 
     @property
     def owners(self) -> Array:
@@ -35,15 +53,22 @@ class Groups:
         return np.repeat(np.arange(len(self)), self.sizes)
 
     def take(self, chosen: Array) -> Self:
-        """Select groups by their indices or by a mask."""
-        sizes = self.sizes[chosen]
-        jumps = self.starts[chosen] - (np.cumsum(sizes) - sizes)
-        index = np.repeat(jumps, sizes) + np.arange(sizes.sum())
-        return type(self)(self.rows.take(index, axis=0), sizes)
+        """Select groups by their indices or by a mask, without a copy if that marks them all."""
+        if chosen.dtype == bool and chosen.all():
+            return self
+        return self.runs(self.starts[chosen], self.sizes[chosen])
+
+    def runs(self, starts: Array, sizes: Array) -> Self:
+        """Make a group of each run of rows."""
+        return type(self)(self.rows.take(spans(starts, sizes), axis=0), sizes)
 
     def keep_rows(self, mask: Array) -> Self:
         """Drop the rows outside ``mask``. A group may be left empty."""
         return type(self)(self.rows[mask], np.bincount(self.owners[mask], minlength=len(self)))
+
+    def complete(self) -> Self:
+        """Drop the rows that have a missing cell."""
+        return self.keep_rows(np.asarray(~np.isnan(self.rows).any(axis=1)))
 
     def stacks(self) -> Iterator[tuple[Array, Array]]:
         """Yield group indices with their rows ``(groups, size, dim)``, skipping empty groups."""
@@ -57,3 +82,19 @@ class Groups:
             for first in range(0, len(members), step):
                 chosen = members[first : first + step]
                 yield chosen, self.rows.take(starts[chosen, None] + np.arange(size), axis=0)
+
+
+@dataclass(frozen=True, eq=False)
+class Summaries:
+    """Groups known only by their sizes, means ``(groups, dim)`` and scatter matrices."""
+
+    sizes: Array
+    means: Array
+    scatters: Array
+
+    def __len__(self) -> int:
+        return len(self.sizes)
+
+    def take(self, chosen: Array) -> Self:
+        """Select groups by their indices or by a mask."""
+        return type(self)(self.sizes[chosen], self.means[chosen], self.scatters[chosen])

@@ -112,10 +112,9 @@ def build(cls: type[T], given: object) -> T:
     settings = settings_of(cast(type, cls))
     values = {}
     for key, value in as_mapping(given).items():
-        with inside(key):
-            if key not in settings:
-                raise unknown("key", key, settings)
-            values[settings[key].field] = convert(value, settings[key].hint)
+        if key not in settings:
+            raise unknown("key", key, settings, key)
+        values[settings[key].field] = convert_at(key, value, settings[key].hint)
     for key, setting in settings.items():
         if setting.required and setting.field not in values:
             raise InputError(f'"{key}" is missing. Add it.')
@@ -148,12 +147,18 @@ def convert(value: Any, hint: Any) -> Any:
     if origin is tuple:
         return _items(value, arguments)
     if origin in (Mapping, dict):
-        return {key: _at(key, item, arguments[1]) for key, item in as_mapping(value).items()}
+        return {key: convert_at(key, item, arguments[1]) for key, item in as_mapping(value).items()}
     if hint in _SCALARS:
         return _SCALARS[hint](value)
     if isinstance(hint, type) and dataclasses.is_dataclass(hint) and not isinstance(value, hint):
         return build(hint, value)
     return value
+
+
+def convert_at(step: str | int, value: Any, hint: Any) -> Any:
+    """Convert the value of the key, option or list item that an error should name as ``step``."""
+    with inside(step):
+        return convert(value, hint)
 
 
 def is_list(value: object) -> bool:
@@ -166,11 +171,6 @@ def is_number(value: object) -> bool:
     if isinstance(value, str):
         return _NUMBER.fullmatch(value.strip()) is not None
     return isinstance(value, Real) and not isinstance(value, bool)
-
-
-def _at(step: str | int, value: Any, hint: Any) -> Any:
-    with inside(step):
-        return convert(value, hint)
 
 
 def _annotated(value: Any, hint: Any, marks: tuple[Any, ...]) -> Any:
@@ -214,7 +214,7 @@ def _items(value: Any, hints: tuple[Any, ...]) -> tuple[Any, ...]:
         hints = hints[:1] * len(value)
     if len(hints) != len(value):
         raise InputError(f"the list has {len(value)} items. Give {len(hints)}.")
-    return tuple(map(_at, range(len(hints)), value, hints))
+    return tuple(map(convert_at, range(len(hints)), value, hints))
 
 
 def _fraction(value: Any) -> Fraction:

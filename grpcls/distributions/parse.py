@@ -4,7 +4,7 @@ from typing import Annotated, Any
 
 from grpcls.core.errors import InputError, inside
 from grpcls.core.protocols import Distribution
-from grpcls.core.settings import Parser, as_mapping, build, convert, settings_of
+from grpcls.core.settings import Parser, as_mapping, build, convert, convert_at, settings_of
 from grpcls.distributions import DISTRIBUTIONS
 from grpcls.distributions.modified import Shifted
 
@@ -22,8 +22,7 @@ def parse_distribution(given: Any) -> Distribution:
         cls = name if isinstance(name, type) else DISTRIBUTIONS.find(convert(name, str))
     if cls is not None and "shift" in settings_of(cls):
         return _checked(build(cls, keys))
-    with inside("shift"):
-        shift = convert(keys.pop("shift", 0), float)
+    shift = convert_at("shift", keys.pop("shift", 0), float)
     if cls is None:
         from grpcls.distributions.scipy_family import scipy_family
 

@@ -6,9 +6,9 @@ from dataclasses import replace
 import numpy as np
 
 from grpcls.core.arrays import Array
-from grpcls.core.dataset import Feature, Summaries
+from grpcls.core.dataset import Feature
 from grpcls.core.errors import listed
-from grpcls.core.ragged import Groups
+from grpcls.core.ragged import Groups, Summaries
 from grpcls.groups.training import Training
 
 

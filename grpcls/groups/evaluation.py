@@ -7,9 +7,10 @@ from itertools import compress
 import numpy as np
 
 from grpcls.core.arrays import Array
-from grpcls.core.dataset import Dataset, Summaries
+from grpcls.core.dataset import Dataset
 from grpcls.core.errors import InputError, listed
 from grpcls.core.intervals import Estimate, mean_share, proportion
+from grpcls.core.ragged import Summaries
 from grpcls.core.table import Cell, Table
 from grpcls.groups.holdout import Outcome, Plan, hold_out
 from grpcls.groups.method import AUTO, Method

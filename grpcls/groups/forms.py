@@ -6,11 +6,10 @@ from typing import Any
 import numpy as np
 
 from grpcls.core.arrays import GAP, Array
-from grpcls.core.dataset import Summaries
 from grpcls.core.errors import InputError
 from grpcls.core.moments import Mean, MeanAndScatter, Means, Moments
 from grpcls.core.protocols import Statistic
-from grpcls.core.ragged import Groups
+from grpcls.core.ragged import Groups, Summaries
 
 
 def summarise(statistic: Statistic[Any], groups: Groups | Summaries) -> Iterator[tuple[Array, Any]]:
@@ -44,11 +43,6 @@ def as_states(groups: Groups) -> Groups:
     return Groups(np.nan_to_num(groups.rows, nan=GAP).astype(np.int64), groups.sizes)
 
 
-def complete_rows(groups: Groups) -> Groups:
-    """Drop the rows that have a missing cell."""
-    return groups.keep_rows(np.asarray(~np.isnan(groups.rows).any(axis=1)))
-
-
 def means_of(groups: Groups | Summaries) -> Array:
     """Return the means ``(groups, dim)`` of groups, none of them empty."""
     if isinstance(groups, Summaries):
@@ -58,7 +52,7 @@ def means_of(groups: Groups | Summaries) -> Array:
 
 def as_summaries(groups: Groups) -> Summaries:
     """Keep only each group's size, mean and scatter, over its complete rows."""
-    complete = complete_rows(groups)
+    complete = groups.complete()
     count, dim = len(groups), groups.rows.shape[1]
     means, scatters = np.zeros((count, dim)), np.zeros((count, dim, dim))
     for members, stack in summarise(MeanAndScatter(), complete):

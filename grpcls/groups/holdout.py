@@ -14,7 +14,7 @@ from grpcls.core.progress import progress_bar
 from grpcls.core.ragged import Groups
 from grpcls.groups.method import Method, judge
 from grpcls.groups.sampling import NEVER_HELD_OUT, deal, fair_sample, runs, shuffled
-from grpcls.groups.training import Training, select
+from grpcls.groups.training import Training
 from grpcls.groups.verdicts import Verdicts
 
 MOST_CUT_GROUPS = 3000
@@ -85,7 +85,7 @@ def hold_out(method: Method, plan: Plan) -> Outcome:
     ):
         held = plan.folds == fold
         classifier = method.train(training.take(~held))
-        verdicts = judge(classifier, select(training.groups, held), training.features)
+        verdicts = judge(classifier, training.groups.take(held), training.features)
         scores[held] = _scores(verdicts, training.classes)
         masks[:, held] = verdicts.empty, verdicts.unlike, verdicts.fell_back
         if len(chosen := np.flatnonzero(held & plan.cut)):

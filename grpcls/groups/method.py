@@ -5,11 +5,12 @@ from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Any
 
-from grpcls.core.dataset import Feature, Summaries
+from grpcls.core.dataset import Feature
+from grpcls.core.entries import name_of
 from grpcls.core.errors import InputError, inside, unknown
 from grpcls.core.protocols import Rule, Traits, traits_of
-from grpcls.core.ragged import Groups
-from grpcls.core.settings import Probability, convert
+from grpcls.core.ragged import Groups, Summaries
+from grpcls.core.settings import Probability, convert_at
 from grpcls.groups.columns import line_up
 from grpcls.groups.single import SingleRule
 from grpcls.groups.training import Priors, Training
@@ -33,9 +34,7 @@ class Method:
 
     @property
     def name(self) -> str:
-        if isinstance(self.rule, str):
-            return self.rule
-        return str(getattr(self.rule, "__name__", type(self.rule).__name__))
+        return name_of(self.rule)
 
     @property
     def traits(self) -> Traits:
@@ -47,10 +46,10 @@ class Method:
 
     def checked_threshold(self, min_probability: object) -> float:
         """Return the probability below which a group is ``unsure``, or refuse it."""
-        with inside("--min-probability"):
-            threshold: float = convert(min_probability, Probability)
-            if threshold and not self.traits.likelihood:
-                raise InputError(f"{self.name} gives no probabilities. Remove it, or use auto.")
+        threshold: float = convert_at("--min-probability", min_probability, Probability)
+        if threshold and not self.traits.likelihood:
+            message = f"{self.name} gives no probabilities. Remove it, or use auto."
+            raise InputError(message, "--min-probability")
         return threshold
 
     def train(self, training: Training) -> Classifier:

@@ -18,10 +18,10 @@ import numpy as np
 
 from grpcls import __version__
 from grpcls.core.arrays import Array
-from grpcls.core.dataset import Feature, Summaries
+from grpcls.core.dataset import Feature
 from grpcls.core.errors import InputError, inside
 from grpcls.core.limits import MAX_CLASSES, MAX_FEATURES, MAX_FILE_BYTES, MAX_SIZE, MAX_STATES
-from grpcls.core.ragged import Groups
+from grpcls.core.ragged import Groups, Summaries
 from grpcls.core.settings import build
 from grpcls.groups.calibration import REVISION, Calibration
 from grpcls.groups.method import AUTO, Method

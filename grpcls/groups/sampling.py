@@ -4,8 +4,7 @@ import numpy as np
 from numpy.random import Generator
 
 from grpcls.core.arrays import Array
-from grpcls.core.dataset import Summaries
-from grpcls.core.ragged import Groups
+from grpcls.core.ragged import Groups, Summaries, by_appearance, spans
 
 NEVER_HELD_OUT = -1
 """The fold of a class's only group."""
@@ -22,7 +21,7 @@ def shuffled(groups: Groups | Summaries, rng: Generator) -> Array:
     else:
         columns = groups.rows[:, :_KEY_NUMBERS]
         keys = columns[spaced_rows(groups, _KEY_NUMBERS // columns.shape[1])]
-    keys = keys.reshape(len(groups.sizes), -1)
+    keys = keys.reshape(len(groups), -1)
     return rng.permutation(np.lexsort([groups.sizes, *keys.T]))
 
 
@@ -36,19 +35,14 @@ def thinned(groups: Groups, most: int) -> Groups:
     """Keep at most so many evenly spaced rows of each group."""
     sizes = np.minimum(groups.sizes, most)
     owners = np.repeat(np.arange(len(groups)), sizes)
-    steps = groups.sizes[owners] * (2 * _places_within(sizes) + 1) // (2 * sizes[owners])
+    steps = groups.sizes[owners] * (2 * spans(0, sizes) + 1) // (2 * sizes[owners])
     return Groups(groups.rows.take(groups.starts[owners] + steps, axis=0), sizes)
-
-
-def by_appearance(targets: Array) -> Array:
-    """Return a new number for each class: its rank by first appearance."""
-    return np.argsort(np.argsort(np.unique(targets, return_index=True)[1]))
 
 
 def deal(targets: Array, folds: int) -> Array:
     """Deal groups, already shuffled, into folds so that each class is spread evenly."""
     dealt = np.empty(len(targets), dtype=int)
-    order = np.argsort(by_appearance(targets)[targets], kind="stable")
+    order = np.argsort(by_appearance(targets)[1], kind="stable")
     dealt[order] = np.arange(len(targets)) % folds
     return np.where(np.bincount(targets)[targets] > 1, dealt, NEVER_HELD_OUT)
 
@@ -64,15 +58,13 @@ def fair_sample(targets: Array, count: float, spare_rare: bool = True) -> Array:
     least = max(2, count / (4 * len(counts))) if spare_rare else 0
     quotas = np.maximum(counts * count / len(targets), least)
     places = np.empty(len(targets), dtype=int)
-    places[np.argsort(targets, kind="stable")] = _places_within(counts)
+    places[np.argsort(targets, kind="stable")] = spans(0, counts)
     return np.asarray(places < quotas[targets])
 
 
 def runs(groups: Groups, owners: Array, offsets: Array, size: Array | int) -> Groups:
     """Return runs of ``size`` rows from ``offsets`` in ``owners``; a shorter group comes whole."""
-    sizes = np.minimum(groups.sizes[owners], size)
-    rows = np.repeat(groups.starts[owners] + offsets, sizes) + _places_within(sizes)
-    return Groups(groups.rows.take(rows, axis=0), sizes)
+    return groups.runs(groups.starts[owners] + offsets, np.minimum(groups.sizes[owners], size))
 
 
 def pieces(groups: Groups, sizes: Array, most: int) -> tuple[Groups, Array]:
@@ -83,10 +75,5 @@ def pieces(groups: Groups, sizes: Array, most: int) -> tuple[Groups, Array]:
     counts = np.clip(np.rint(groups.sizes / sizes).astype(int), 1, most)
     owners = np.repeat(np.arange(len(groups)), counts)
     room = np.maximum(groups.sizes - sizes, 0)[owners]
-    offsets = room * _places_within(counts) // np.maximum(counts - 1, 1)[owners]
+    offsets = room * spans(0, counts) // np.maximum(counts - 1, 1)[owners]
     return runs(groups, owners, offsets, sizes[owners]), owners
-
-
-def _places_within(counts: Array) -> Array:
-    """Return 0, 1, ..., count - 1 for each count in turn."""
-    return np.asarray(np.arange(counts.sum()) - np.repeat(np.cumsum(counts) - counts, counts))

@@ -6,7 +6,7 @@ from typing import Self
 import numpy as np
 
 from grpcls.core.arrays import Array
-from grpcls.core.dataset import Feature, Summaries
+from grpcls.core.dataset import Feature, are_states
 from grpcls.core.decision import Trained, as_seen
 from grpcls.core.errors import InputError, listed
 from grpcls.core.moments import MeanAndScatter
@@ -19,10 +19,10 @@ from grpcls.core.protocols import (
     adapted,
     traits_of,
 )
-from grpcls.core.ragged import Groups
+from grpcls.core.ragged import Groups, Summaries
 from grpcls.groups.columns import line_up, with_seen_levels
-from grpcls.groups.forms import as_states, complete_rows, pooled, sizes_in_use, summarise
-from grpcls.groups.training import Priors, Training, resolve_priors, select
+from grpcls.groups.forms import as_states, pooled, sizes_in_use, summarise
+from grpcls.groups.training import Priors, Training, resolve_priors
 from grpcls.groups.verdicts import Verdicts
 
 
@@ -50,7 +50,7 @@ class SingleRule:
         if traits.trains:
             groups, _ = line_up(training.groups, training.features, features)
             groups, _, left_out = _usable(groups, traits, "training rows")
-            parts = [select(groups, training.targets == code) for code in range(len(classes))]
+            parts = [groups.take(training.targets == code) for code in range(len(classes))]
             notes += left_out
         problem = Problem(
             classes,
@@ -96,7 +96,7 @@ def score_groups(
     trained: Trained, groups: Groups | Summaries, priors: tuple[float, ...]
 ) -> tuple[Array, Array]:
     """Return scores ``(groups, classes)``, NaN for an empty group, and who fell back."""
-    statistic, count = trained.rule.statistic, len(groups.sizes)
+    statistic, count = trained.rule.statistic, len(groups)
     scores, fell_back = np.full((count, len(priors)), np.nan), np.zeros(count, dtype=bool)
     for members, stack in summarise(statistic, groups):
         seen = as_seen(statistic, trained.train, stack)
@@ -122,7 +122,7 @@ def _readable(
     """Choose the columns that a rule can read, and name those that it cannot."""
     text = [feature.name for feature in features if feature.levels is not None]
     if traits.reads == "states":
-        if len(features) != 1 or not text:
+        if not are_states(features):
             raise InputError(
                 "this rule reads one column of states, and the table has "
                 f"{listed(feature.name for feature in features)}. Name one with --sequence."
@@ -147,7 +147,7 @@ def _usable(
         return as_states(groups), sizes_in_use(groups) == 0, []
     if traits.takes_gaps or not np.isnan(groups.rows).any():
         return groups, sizes_in_use(groups) == 0, []
-    complete = complete_rows(groups)
+    complete = groups.complete()
     note = (
         f"Left out {len(groups.rows) - len(complete.rows):,} of the {len(groups.rows):,} {what} "
         "for their missing cells. auto uses such rows."

@@ -7,11 +7,10 @@ from typing import Self, TypeAlias
 import numpy as np
 
 from grpcls.core.arrays import Array
-from grpcls.core.dataset import Dataset, Feature, Summaries
+from grpcls.core.dataset import Dataset, Feature, are_states
 from grpcls.core.errors import InputError, inside, listed
-from grpcls.core.limits import MAX_CLASSES
 from grpcls.core.priors import GivenPriors, class_priors
-from grpcls.core.ragged import Groups
+from grpcls.core.ragged import Groups, Summaries
 from grpcls.core.settings import convert
 
 Priors: TypeAlias = str | Mapping[str, float] | Sequence[float] | None
@@ -33,15 +32,10 @@ class Training:
     def of(cls, data: Dataset) -> Self:
         """Collect a table's labelled groups. Classes are in alphabetical order."""
         classes = sorted(label for label in set(data.labels) if label is not None)
-        if len(classes) > MAX_CLASSES:
-            raise InputError(
-                f"{data.source}: {len(classes):,} different labels, and the limit is "
-                f"{MAX_CLASSES:,}. Name the column of classes with --label."
-            )
         codes = {None: -1} | {label: code for code, label in enumerate(classes)}
         targets = np.fromiter(map(codes.__getitem__, data.labels), int, len(data.labels))
         labelled = targets >= 0
-        groups = select(data.groups, labelled)
+        groups = data.groups.take(labelled)
         rows = int(data.groups.sizes.sum())
         return cls(data.source, tuple(classes), data.features, groups, targets[labelled], rows)
 
@@ -59,12 +53,11 @@ class Training:
     @property
     def is_sequence(self) -> bool:
         """Whether the lone feature is text, and some group has a succession of its values."""
-        is_text = len(self.features) == 1 and self.features[0].levels is not None
-        return is_text and bool(self.groups.sizes.max() > 1)
+        return are_states(self.features) and bool(self.groups.sizes.max() > 1)
 
     def take(self, chosen: Array) -> Self:
         """Keep some groups, and the whole list of classes."""
-        return replace(self, groups=select(self.groups, chosen), targets=self.targets[chosen])
+        return replace(self, groups=self.groups.take(chosen), targets=self.targets[chosen])
 
     def check_classes(self) -> None:
         """Refuse to learn from fewer than two classes."""
@@ -78,15 +71,6 @@ class Training:
                 f"{self.source}: every labelled group is {listed(self.classes)}. "
                 "Add groups of at least one other class."
             )
-
-
-def select(groups: Groups | Summaries, chosen: Array) -> Groups | Summaries:
-    """Keep groups by their indices or by a mask, without a copy if that marks them all."""
-    if chosen.dtype == bool and chosen.all():
-        return groups
-    if isinstance(groups, Groups):
-        return groups.take(chosen)
-    return Summaries(groups.sizes[chosen], groups.means[chosen], groups.scatters[chosen])
 
 
 def resolve_priors(given: Priors, classes: Sequence[str], counts: Array) -> tuple[float, ...]:

@@ -8,10 +8,10 @@ from typing import Protocol
 import numpy as np
 
 from grpcls.core.arrays import Array
-from grpcls.core.dataset import Feature, Summaries
+from grpcls.core.dataset import Feature
 from grpcls.core.decision import probabilities, top, winners
 from grpcls.core.errors import listed
-from grpcls.core.ragged import Groups
+from grpcls.core.ragged import Groups, Summaries
 from grpcls.core.table import Cell, Table
 from grpcls.groups.training import Training
 

@@ -8,7 +8,7 @@ import numpy as np
 from grpcls.core.arrays import Array
 from grpcls.core.errors import InputError
 from grpcls.core.limits import MAX_GROUP_READINGS
-from grpcls.core.ragged import STACK_NUMBERS
+from grpcls.core.ragged import STACK_NUMBERS, spans, starts_of
 from grpcls.core.readings import Readings
 
 
@@ -25,7 +25,7 @@ class Batch(NamedTuple):
 
 def batches(table: Readings, chosen: Array) -> Iterator[Batch]:
     """Yield the ``chosen`` groups, in batches that fit the processor's cache."""
-    firsts, starts = np.cumsum(table.counts) - table.counts, table.objects.starts
+    firsts, starts = starts_of(table.counts), table.objects.starts
     lengths = np.maximum.reduceat(table.rounds, starts[firsts]).astype(np.int64) + 1
     features = len(table.features)
     sizes = table.counts * lengths * features
@@ -44,8 +44,7 @@ def batches(table: Readings, chosen: Array) -> Iterator[Batch]:
             places = firsts[groups, None] + np.arange(objects)
             counts = table.objects.sizes[places.ravel()]
             owners = np.repeat(np.arange(places.size), counts)
-            jumps = starts[places.ravel()] - (np.cumsum(counts) - counts)
-            rows = jumps[owners] + np.arange(len(owners))
+            rows = spans(starts[places.ravel()], counts)
             dense = np.full((places.size, rounds, features), np.nan)
             dense[owners, table.rounds[rows]] = table.objects.rows[rows]
             yield Batch(groups, places, dense.reshape(len(groups), objects, rounds, features))

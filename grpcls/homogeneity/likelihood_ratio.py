@@ -6,6 +6,7 @@ import numpy as np
 
 from grpcls.core.arrays import Array
 from grpcls.core.errors import InputError
+from grpcls.core.ragged import starts_of
 from grpcls.core.settings import Positive
 from grpcls.homogeneity.on_ranks import OnRanks
 from grpcls.homogeneity.protocols import Outcome
@@ -65,7 +66,7 @@ class LikelihoodRatio(OnRanks):
         counts = np.where(present, present.sum(axis=1, keepdims=True), 1)  # alone: a ratio of 1
         sizes = np.flatnonzero(np.bincount(counts.ravel()))
         tables = np.zeros(sizes[-1] + 1, dtype=np.intp)
-        tables[sizes] = np.cumsum(sizes + 1) - sizes - 1
+        tables[sizes] = starts_of(sizes + 1)
         first, last = tables[counts] + below, tables[counts] + counts - above
         scale = counts / (last - first)
         laws = [self._laws(size) for size in sizes.tolist()]

@@ -30,8 +30,7 @@ class Models:
     def log_weights(self, objects: Groups) -> Array:
         """Return ``(objects, classes)``: the log of prior times likelihood, from complete rows."""
         logs = np.zeros((len(objects), len(self.laws)))
-        complete = np.asarray(~np.isnan(objects.rows).any(axis=-1))
-        for chosen, rows in objects.keep_rows(complete).stacks():
+        for chosen, rows in objects.complete().stacks():
             logs[chosen] = np.stack([law.log_density(rows) for law in self.laws], axis=-1)
         return np.asarray(logs + np.log(self.priors))
 

@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from grpcls.core.arrays import Array
-from grpcls.core.errors import InputError, inside, unknown
+from grpcls.core.errors import InputError, unknown
 from grpcls.homogeneity.centres import mean, median
 from grpcls.homogeneity.labelling import Composition
 from grpcls.homogeneity.posterior import log_of_others
@@ -32,8 +32,7 @@ class Selection:
     def __post_init__(self) -> None:
         known = (*ENDS, *self.composition.classes, *self.modelled)
         if self.target is not None and self.target not in known:
-            with inside("target"):
-                raise unknown("target", self.target, known)
+            raise unknown("target", self.target, known, "target")
         if self.composition.counts.get(self.target or "", self.count) != self.count:
             raise InputError(f'the counts give "{self.target}" another number. Mend one.', "select")
 

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Annotated, Any, Literal
 
-from grpcls.core.errors import InputError, inside, unknown
+from grpcls.core.errors import InputError, unknown
 from grpcls.core.settings import Parser, Positive, Range, build, convert, is_list
 from grpcls.runner.bundled import CONFIGS, bundled_specs
 from grpcls.runner.loader import read_document
@@ -109,6 +109,5 @@ def load_paper(name: str) -> Paper:
         paper = build(Paper, document.tree)
         for index, claim in enumerate(paper.claims):
             if claim.config not in configs:
-                with inside("claims", index, "config"):
-                    raise unknown("spec", claim.config, configs)
+                raise unknown("spec", claim.config, configs, "claims", index, "config")
     return paper

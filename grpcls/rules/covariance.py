@@ -7,7 +7,7 @@ import numpy as np
 
 from grpcls.core.arrays import Array
 from grpcls.core.degeneracy import degeneracy
-from grpcls.core.errors import InputError, TooSmallError
+from grpcls.core.errors import InputError, TooSmallError, counted
 from grpcls.core.linalg import Definite
 from grpcls.core.moments import Moments
 from grpcls.core.protocols import Problem
@@ -61,10 +61,6 @@ def true_value(problem: Problem, key: str) -> float:
     if len(values) != 1 or (value := values.pop()) is None:
         raise InputError(f'the classes have no "{key}" in common. Give the rule its own "{key}".')
     return float(value)
-
-
-def counted(count: int, noun: str) -> str:
-    return f"{count:,} {noun}" + "s" * (count != 1)
 
 
 def require_rows(problem: Problem, sizes: Sequence[int], common: bool, spare: int = 0) -> None:

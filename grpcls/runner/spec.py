@@ -92,8 +92,7 @@ class Spec:
             variables = _variables(header, body)
             for key, drawn in (("x", header.figure.x), ("panels", header.figure.panels)):
                 if drawn is not None and drawn not in used | variables.keys():
-                    with inside("figure", key):
-                        raise unknown("variable", drawn, variables)
+                    raise unknown("variable", drawn, variables, "figure", key)
         return cls(replace(document, tree=tree), header, body, variables, path, overrides)
 
     @property
@@ -115,8 +114,7 @@ class Spec:
         known = [*settings_of(Header), "study", *settings_of(Budget), *settings_of(keys["study"])]
         for key in keys:
             if key not in known:
-                with inside(key):
-                    raise unknown("key", key, known)
+                raise unknown("key", key, known, key)
         return keys
 
     def cell(self, point: Point, values: Mapping[str, Any]) -> GridCell:

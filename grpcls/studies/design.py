@@ -12,7 +12,7 @@ from grpcls.core.limits import MAX_CLASSES, MAX_SIZE
 from grpcls.core.priors import GivenPriors, class_priors, per_class
 from grpcls.core.protocols import Distribution, HasStates, Problem, Truth
 from grpcls.core.results import TOTAL
-from grpcls.core.settings import Parser, Probability, Range, as_mapping, convert
+from grpcls.core.settings import Parser, Probability, Range, as_mapping, convert_at
 from grpcls.distributions.modified import Contaminated
 from grpcls.distributions.parse import AnyDistribution, parse_distribution
 
@@ -33,10 +33,10 @@ def parse_contamination(given: Any) -> Contamination:
     keys = as_mapping(given)
     if "epsilon" not in keys:
         raise InputError('"epsilon" is missing. Add the share of observations to replace.')
-    with inside("epsilon"):
-        epsilon = convert(keys.pop("epsilon"), Probability)
-    with inside("applies_to"):
-        applies_to = convert(keys.pop("applies_to", "groups"), Literal["groups", "all"])
+    epsilon = convert_at("epsilon", keys.pop("epsilon"), Probability)
+    applies_to = convert_at(
+        "applies_to", keys.pop("applies_to", "groups"), Literal["groups", "all"]
+    )
     return Contamination(epsilon, parse_distribution(keys), applies_to)
 
 

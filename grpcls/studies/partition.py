@@ -10,6 +10,7 @@ from numpy.random import Generator
 from grpcls.core.arrays import Array
 from grpcls.core.entries import Entry
 from grpcls.core.errors import InputError
+from grpcls.core.ragged import starts_of
 from grpcls.core.results import TOTAL, Row
 from grpcls.core.settings import Level, Positive, Range
 from grpcls.distributions.parse import AnyDistribution
@@ -62,7 +63,7 @@ class Recovery(Scene, Counting):
     def mistakes(self, wanted: Sequence[str], trials: int, rng: Generator) -> Iterator[Array]:
         groups = self.draw(rng, trials, list(zip(self.classes, self.counts, strict=True)))
         verdict = examine(self.test.item, groups, self.alpha)
-        firsts = np.cumsum(self.counts) - self.counts
+        firsts = starts_of(np.array(self.counts))
         for how in map(self.splits.__getitem__, wanted):
             clusters = how.split(
                 how.levelled(verdict.values), verdict.p_value <= self.alpha

@@ -11,13 +11,12 @@ from typing import NamedTuple, Protocol
 from numpy.random import Generator
 
 from grpcls.core.arrays import Array
+from grpcls.core.ragged import STACK_NUMBERS
 from grpcls.core.results import Row
 
 Streams = Callable[..., Generator]
 """Opens a chunk's random stream for a role, such as ``streams("train", 0)``, at its start."""
 
-BATCH_NUMBERS = 2**18
-"""Numbers held at once: few enough to stay in the processor's cache."""
 CHUNK_WORK = 2**23
 """Work in one chunk, in normal draws: about a tenth of a second."""
 
@@ -36,7 +35,7 @@ class Cost(NamedTuple):
 
     def batches(self, trials: int, parts: int = 1) -> Iterator[int]:
         """Split a chunk's trials into batches, each of whose ``parts`` fits the cache."""
-        step = max(1, BATCH_NUMBERS * min(parts, 16) // self.width)
+        step = max(1, STACK_NUMBERS * min(parts, 16) // self.width)
         return (min(step, trials - done) for done in range(0, trials, step))
 
 

@@ -6,9 +6,9 @@ from dataclasses import dataclass, replace
 import numpy as np
 import polars as pl
 
-from grpcls.core.dataset import Dataset, Feature, Summaries
+from grpcls.core.dataset import Dataset, Feature, are_states
 from grpcls.core.errors import listed
-from grpcls.core.ragged import Groups
+from grpcls.core.ragged import Groups, Summaries
 from grpcls.tables.features import Chooser, check_count
 from grpcls.tables.grouping import Grouping, Role
 from grpcls.tables.keys import Coded
@@ -60,7 +60,7 @@ def read_dataset(
     like = tuple(like or ())
     states = states or layout.sequence is not None or layout.state_unit is not None
     if like:
-        states = len(like) == 1 and like[0].levels is not None
+        states = are_states(like)
     label = layout.label or "label"
     expected = Expected(
         text=(

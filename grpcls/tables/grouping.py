@@ -9,6 +9,7 @@ import numpy as np
 import polars as pl
 
 from grpcls.core.arrays import GAP, Array
+from grpcls.core.ragged import by_appearance
 from grpcls.tables.features import unclaimed
 from grpcls.tables.keys import (
     Coded,
@@ -101,9 +102,9 @@ class Grouping:
             self.sheet.note("there is no group column, so all rows are one group.")
             return whole_table(self.sheet)
         self.sheet.note("there is no group column, so each class is one sample.")
-        places, firsts, codes = np.unique(self.labels.codes, return_index=True, return_inverse=True)
-        order, names = np.argsort(firsts), pl.Series([*self.labels.names, "unlabelled"])
-        return Coded(np.argsort(order)[codes], names.gather(places[order]))
+        firsts, codes = by_appearance(self.labels.codes)
+        names = pl.Series([*self.labels.names, "unlabelled"])
+        return Coded(codes, names.gather(self.labels.codes[firsts]))
 
     def order(self, groups: Coded) -> Array | None:
         """Return the rows by group and then by time, or None if they stand so already."""

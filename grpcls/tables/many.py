@@ -8,6 +8,7 @@ import numpy as np
 import polars as pl
 
 from grpcls.core.errors import InputError, listed
+from grpcls.core.ragged import starts_of
 from grpcls.tables.layout import Layout
 from grpcls.tables.names import fold, is_unnamed, natural_key
 from grpcls.tables.sheet import Expected, Sheet, as_text, stacked
@@ -50,7 +51,7 @@ def join_files(
     if len(notes) > _MOST_NOTES:
         notes[_MOST_NOTES:] = [f"{source}: {len(notes) - _MOST_NOTES} more notes on its files."]
     sizes = np.array([len(sheet) for sheet in sheets])
-    starts = np.cumsum(sizes) - sizes
+    starts = starts_of(sizes)
 
     def locate(row: int) -> str:
         at = int(np.searchsorted(starts, row, side="right")) - 1

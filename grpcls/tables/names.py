@@ -6,7 +6,7 @@ from collections.abc import Iterable
 from contextlib import suppress
 from fnmatch import fnmatchcase
 
-from grpcls.core.errors import InputError, inside, unknown
+from grpcls.core.errors import InputError, unknown
 from grpcls.tables.layout import Names, items
 
 _UNNAMED = re.compile(r"\(column \d+\)")
@@ -57,8 +57,7 @@ class Columns:
     def find(self, name: object) -> str:
         """Return the column that ``name`` means, or refuse with the nearest one."""
         if (found := self.get(name)) is None:
-            with inside(self._source):
-                raise unknown("column", str(name), self._names)
+            raise unknown("column", str(name), self._names, self._source)
         return found
 
     def key(self, given: str | None, default: str) -> str | None:

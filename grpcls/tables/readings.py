@@ -7,7 +7,7 @@ import polars as pl
 
 from grpcls.core.arrays import Array
 from grpcls.core.errors import listed
-from grpcls.core.ragged import Groups
+from grpcls.core.ragged import Groups, spans
 from grpcls.core.readings import Readings
 from grpcls.tables.features import Chooser, check_count, unclaimed
 from grpcls.tables.keys import (
@@ -166,7 +166,7 @@ def _gathered(sheet: Sheet, groups: Coded, long: _Long) -> Readings:
         empty = np.setdiff1d(np.arange(len(groups.names)), present)
         sheet.note(f"left out the groups {listed(groups.names.gather(empty))} (no readings).")
     if long.times is None:
-        rounds = np.arange(len(order)) - np.repeat(starts, sizes)
+        rounds = spans(0, sizes)
     else:
         rounds = _ranks_within(owners[order], long.times[order])
         for at in np.flatnonzero((np.diff(pairs[order]) == 0) & (np.diff(rounds) == 0)):

@@ -8,6 +8,7 @@ import polars as pl
 
 from grpcls.core.arrays import Array
 from grpcls.core.errors import listed
+from grpcls.core.ragged import spans, starts_of
 from grpcls.tables.layout import Layout
 from grpcls.tables.names import fold
 from grpcls.tables.sheet import Sheet, as_text, normalized, quoted, stacked, trimmed
@@ -63,15 +64,14 @@ def join_spread(spread: Spread, groups: Array, order: Array | None) -> tuple[Arr
     Two sequences of one group are parted by the index -1, since neither continues the other.
     """
     lengths = spread.lengths.astype(np.int64)
-    starts = np.cumsum(lengths) - lengths
+    starts = starts_of(lengths)
     if order is not None:
         lengths, starts, groups = lengths[order], starts[order], groups[order]
     parted = np.append(groups[1:] == groups[:-1], False)
-    spans = lengths + parted
-    ends = np.cumsum(spans)
-    index = np.repeat(starts - (ends - spans), spans) + np.arange(ends[-1])
-    index[ends[parted] - 1] = -1
-    return index, np.repeat(groups, spans)
+    sizes = lengths + parted
+    index = spans(starts, sizes)
+    index[np.cumsum(sizes)[parted] - 1] = -1
+    return index, np.repeat(groups, sizes)
 
 
 def _words(cells: pl.Series) -> pl.Series:

@@ -8,9 +8,9 @@ from typing import Self
 import numpy as np
 
 from grpcls.core.arrays import Array
-from grpcls.core.dataset import Summaries
 from grpcls.core.errors import listed
 from grpcls.core.limits import MAX_SIZE
+from grpcls.core.ragged import Summaries
 from grpcls.tables.layout import Layout
 from grpcls.tables.names import Columns, fold
 from grpcls.tables.sheet import Sheet, quoted

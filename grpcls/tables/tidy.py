@@ -8,6 +8,7 @@ import numpy as np
 import polars as pl
 
 from grpcls.core.arrays import Array
+from grpcls.core.errors import counted
 from grpcls.tables.header import is_remark
 from grpcls.tables.names import fold, is_unnamed
 from grpcls.tables.numbers import MISSING_WORDS, is_number
@@ -65,7 +66,7 @@ def _repeated_headers(sheet: Sheet, expected: Expected) -> list[int]:
     rows = (first & second).arg_true()
     first, second = (trimmed(sheet[name].gather(rows)) == name for name in names)
     if len(rows := rows.filter(first & second)):
-        sheet.note(f"left out {len(rows):,} repeated header{'s' * (len(rows) > 1)}.")
+        sheet.note(f"left out {counted(len(rows), 'repeated header')}.")
     return rows.to_list()
 
 

@@ -9,7 +9,7 @@ from contextlib import suppress
 import fastexcel
 import polars as pl
 
-from grpcls.core.errors import InputError, inside, unknown
+from grpcls.core.errors import InputError, unknown
 from grpcls.core.limits import MAX_FILE_BYTES, MAX_SHEET_CELLS
 from grpcls.tables.header import HEAD_ROWS, find_header, given_names, name_columns, skipped_note
 from grpcls.tables.layout import Layout
@@ -79,8 +79,7 @@ def _wanted(source: str, names: list[str], layout: Layout) -> list[str]:
         return names
     known = {str(at + 1): name for at, name in enumerate(names)} | {fold(n): n for n in names}
     if fold(layout.sheet) not in known:
-        with inside(source):
-            raise unknown("sheet", str(layout.sheet), names)
+        raise unknown("sheet", str(layout.sheet), names, source)
     return [known[fold(layout.sheet)]]
 
 

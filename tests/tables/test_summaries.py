@@ -2,9 +2,9 @@ import numpy as np
 import pytest
 from numpy.testing import assert_allclose
 
-from grpcls.core.dataset import Feature, Summaries
+from grpcls.core.dataset import Feature
 from grpcls.core.errors import InputError
-from grpcls.core.ragged import Groups
+from grpcls.core.ragged import Groups, Summaries
 
 HEADER = "group,label,count,mean_x,mean_y,cov_x_x,cov_x_y,cov_y_y\n"
 

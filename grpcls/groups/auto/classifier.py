@@ -8,15 +8,15 @@ import numpy as np
 from threadpoolctl import threadpool_limits
 
 from grpcls.core.arrays import Array
-from grpcls.core.dataset import Feature, Summaries
+from grpcls.core.dataset import Feature
 from grpcls.core.errors import InputError
-from grpcls.core.ragged import Groups
+from grpcls.core.ragged import Groups, Summaries
 from grpcls.groups.auto.judges import Blended, Judge, train_judge
 from grpcls.groups.calibration import Calibration
 from grpcls.groups.columns import with_seen_levels
 from grpcls.groups.forms import as_summaries, sizes_in_use
 from grpcls.groups.sampling import affordable, fair_sample, pieces, shuffled
-from grpcls.groups.training import Priors, Training, resolve_priors, select
+from grpcls.groups.training import Priors, Training, resolve_priors
 from grpcls.groups.verdicts import Verdicts
 
 TRAINED_GROUPS = (1000, 20_000)
@@ -91,7 +91,7 @@ class Auto:
             for tier in np.unique(tiers[~empty]).tolist():
                 chosen = (tiers == tier) & ~empty
                 scores[chosen], unlike[chosen] = self._judge(tier).assess(
-                    select(groups, chosen), np.array(self.priors)
+                    groups.take(chosen), np.array(self.priors)
                 )
         notes = []
         if short := np.count_nonzero(tiers[~empty] != WHOLE):

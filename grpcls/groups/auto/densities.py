@@ -8,16 +8,14 @@ import numpy as np
 from scipy.linalg import eigh
 
 from grpcls.core.arrays import Array
-from grpcls.core.dataset import Summaries
 from grpcls.core.decision import Trained
 from grpcls.core.linalg import diagonal
 from grpcls.core.moments import MeanAndScatter, Moments
 from grpcls.core.protocols import Statistic
-from grpcls.core.ragged import Groups
+from grpcls.core.ragged import Groups, Summaries
 from grpcls.groups.auto.members import Sample
 from grpcls.groups.forms import means_of, pooled, summarise
 from grpcls.groups.single import score_groups
-from grpcls.groups.training import select
 from grpcls.rules.gauss_markov import GaussMarkovRule, Series
 from grpcls.rules.normal import NormalBayes
 from grpcls.rules.random_effects import RandomEffects
@@ -63,7 +61,7 @@ class Effects:
 
     def scores(self, sample: Sample) -> Array:
         groups = sample.views["leading"]
-        scores = np.empty((3, len(self.laws), len(groups.sizes)))
+        scores = np.empty((3, len(self.laws), len(groups)))
         means = means_of(groups)
         scores[0] = [law.of_mean(means, groups.sizes) for law in self.laws]
         scores[2] = -np.cbrt(self.distances(sample, groups.sizes))
@@ -113,7 +111,7 @@ def _projected(groups: Groups | Summaries, matrix: Array) -> Groups | Summaries:
 
 
 def _by_class(statistic: Statistic[Any], groups: Groups | Summaries, targets: Array) -> list[Any]:
-    return [pooled(statistic, select(groups, targets == code)) for code in range(targets.max() + 1)]
+    return [pooled(statistic, groups.take(targets == code)) for code in range(targets.max() + 1)]
 
 
 def _steadied(train: Sequence[Moments]) -> list[Moments]:

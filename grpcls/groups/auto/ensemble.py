@@ -7,15 +7,13 @@ from typing import Self
 import numpy as np
 
 from grpcls.core.arrays import Array
-from grpcls.core.dataset import Summaries
 from grpcls.core.errors import InputError
 from grpcls.core.progress import progress_bar
-from grpcls.core.ragged import Groups
+from grpcls.core.ragged import Groups, Summaries
 from grpcls.groups.auto.blend import Truths, calibrate
 from grpcls.groups.auto.members import Committee, Member, Sample
 from grpcls.groups.calibration import Calibration
 from grpcls.groups.sampling import NEVER_HELD_OUT, affordable, deal, fair_sample
-from grpcls.groups.training import select
 
 FOLDS = 5
 VALIDATED_GROUPS = (200, 4000)
@@ -69,12 +67,12 @@ class Ensemble:
 
     def consult(self, groups: Groups | Summaries) -> Array:
         """Return scores ``(opinions, classes, groups)``: zeros for opinions that do not count."""
-        count = len(groups.sizes)
+        count = len(groups)
         scores = np.zeros((len(self.calibration.weights), self.classes, count))
         step = max(1, BLOCK_NUMBERS // max(10, len(self.committee.used)))
         for first in progress_bar(range(0, count, step), desc="Classifying"):
             block = slice(first, first + step)
-            sample = self.committee.prepare(select(groups, np.arange(count)[block]))
+            sample = self.committee.prepare(groups.take(np.arange(count)[block]))
             for member, places in self.members.values():
                 scores[places, :, block] = _opinions(member, sample)
         return scores

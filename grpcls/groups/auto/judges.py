@@ -8,9 +8,9 @@ import numpy as np
 from scipy.special import chdtri
 
 from grpcls.core.arrays import Array
-from grpcls.core.dataset import Feature, Summaries
+from grpcls.core.dataset import Feature
 from grpcls.core.errors import listed
-from grpcls.core.ragged import Groups
+from grpcls.core.ragged import Groups, Summaries, starts_of
 from grpcls.groups.auto.blend import log_posteriors, unlike
 from grpcls.groups.auto.densities import Effects
 from grpcls.groups.auto.ensemble import Ensemble
@@ -69,7 +69,7 @@ class Blended:
         if isinstance(groups, Groups) and (long := groups.sizes >= 2 * large).any():
             cut, owners = pieces(groups, np.where(long, typical, groups.sizes), MOST_PIECES)
             counts = np.bincount(owners)
-            totals = np.add.reduceat(self.ensemble.consult(cut), np.cumsum(counts) - counts, -1)
+            totals = np.add.reduceat(self.ensemble.consult(cut), starts_of(counts), -1)
             scores = totals / counts
         else:
             scores = self.ensemble.consult(groups)
@@ -136,7 +136,7 @@ class Uninformed:
     """The priors, for training data in which nothing varies."""
 
     def assess(self, groups: Groups | Summaries, priors: Array) -> tuple[Array, Array]:
-        count = len(groups.sizes)
+        count = len(groups)
         return np.tile(np.log(priors), (count, 1)), np.zeros(count, dtype=bool)
 
     def describe(self) -> Iterator[str]:

@@ -7,9 +7,8 @@ from typing import Any, Protocol, Self
 import numpy as np
 
 from grpcls.core.arrays import Array
-from grpcls.core.dataset import Feature, Summaries
-from grpcls.core.ragged import Groups
-from grpcls.groups.training import select
+from grpcls.core.dataset import Feature
+from grpcls.core.ragged import Groups, Summaries
 
 
 @dataclass(frozen=True, eq=False)
@@ -23,8 +22,8 @@ class Sample:
 
     def take(self, mask: Array) -> Self:
         tables = {name: table[mask] for name, table in self.tables.items()}
-        views = {name: select(view, mask) for name, view in self.views.items()}
-        return type(self)(select(self.groups, mask), tables, views)
+        views = {name: view.take(mask) for name, view in self.views.items()}
+        return type(self)(self.groups.take(mask), tables, views)
 
     @property
     def rows(self) -> Groups:

@@ -5,11 +5,11 @@ from functools import cached_property, partial
 
 import numpy as np
 
-from grpcls.core.dataset import Feature, Summaries
+from grpcls.core.dataset import Feature
 from grpcls.core.degeneracy import ROUNDING
 from grpcls.core.linalg import diagonal
 from grpcls.core.moments import MeanAndScatter
-from grpcls.core.ragged import Groups
+from grpcls.core.ragged import Groups, Summaries
 from grpcls.groups.auto.densities import Autoregression, Axes, Effects, Normal
 from grpcls.groups.auto.members import Sample, Trainer
 from grpcls.groups.auto.profiles import profiles

@@ -3,9 +3,8 @@
 import numpy as np
 
 from grpcls.core.arrays import Array
-from grpcls.core.dataset import Summaries
 from grpcls.core.linalg import diagonal, gram
-from grpcls.core.ragged import Groups
+from grpcls.core.ragged import Groups, Summaries
 
 MOST_CORRELATED = 12
 """Beyond this many columns their pairs would swamp every other summary."""

@@ -10,8 +10,8 @@ from sklearn.linear_model import RidgeClassifier
 from sklearn.preprocessing import normalize
 
 from grpcls.core.arrays import GAP, Array
-from grpcls.core.dataset import Feature, Summaries
-from grpcls.core.ragged import Groups
+from grpcls.core.dataset import Feature
+from grpcls.core.ragged import Groups, Summaries
 from grpcls.groups.auto.members import Sample, Trainer
 from grpcls.groups.auto.tabular import Forest, Learner
 from grpcls.groups.forms import as_states
