@@ -9,7 +9,7 @@ from grpcls.core.errors import InputError
 from grpcls.core.settings import Level, convert_at
 from grpcls.core.table import Table
 from grpcls.theory import esm
-from grpcls.theory.guarantee import guaranteed_length
+from grpcls.theory.guarantee import guaranteed_lengths
 
 
 @dataclass(frozen=True)
@@ -112,9 +112,7 @@ def bound(
         raise InputError("the discreteness is missing. Give it, as in --D 0.05.")
 
     units = esm.count_units(count, step)
-    guaranteed = {
-        str(name): guaranteed_length(name, count, units, level) for name in esm.SUBCLASSES
-    }
+    guaranteed = guaranteed_lengths(count, units, level)
     return Bound(
         count,
         Fraction(1, units),

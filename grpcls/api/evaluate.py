@@ -66,8 +66,7 @@ def evaluate(
         sizes = [convert_at("--sizes", size, Annotated[int, Range(1, MAX_SIZE)]) for size in typed]
     rules = items(rule) if isinstance(rule, str | None) else rule if is_list(rule) else [rule]
     methods = _methods(rules, options or {}, priors)
-    inputs = data if isinstance(data, list | tuple) else [data]
-    folder = None if out is None else Folder(out, inputs)
+    folder = None if out is None else Folder(out, [data])
     if folder:
         folder.check(FILES)
     states = any(method.reads_states for method in methods)

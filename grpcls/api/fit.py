@@ -37,7 +37,7 @@ def fit(
     if not method.traits.trains:
         raise InputError(f"{method.name} learns nothing. Use classify --rule {method.name}.")
     if output is not None:
-        check_target(output, data if isinstance(data, list | tuple) else [data])
+        check_target(output, [data])
     table = read_dataset(data, Layout(**reading), "train", states=method.reads_states)
     model = replace(Model.train(method, Training.of(table), reading), notes=table.notes)
     if output is not None:

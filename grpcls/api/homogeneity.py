@@ -152,8 +152,7 @@ def check_homogeneity(
         from grpcls.report.readings_plot import plot_findings
 
         shown = np.sort(p_values.argsort(kind="stable")[:MOST_PLOTTED])
-        inputs = [*(data if isinstance(data, list | tuple) else [data]), models]
-        plot_findings(table, inquiry, shown, plot, inputs)
+        plot_findings(table, inquiry, shown, plot, [data, models])
     return replace(result, notes=(*table.notes, *result.notes))
 
 

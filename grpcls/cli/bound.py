@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
+from grpcls.cli.arguments import SOURCE
 from grpcls.cli.output import emit, output_options
 from grpcls.cli.reading import reading_options
 from grpcls.core.errors import InputError
@@ -16,12 +17,12 @@ if TYPE_CHECKING:
 
 
 @click.command()
-@click.argument("data", nargs=-1, type=click.Path(readable=False))
+@click.argument("data", nargs=-1, type=SOURCE)
 @click.option("--n", "states", metavar="N", help="The number of states, at least 3.")
 @click.option("--D", "discreteness", metavar="D", help="Entries are multiples of this: 0.05, 1/30.")
 @click.option("--confidence", default="0.95", show_default=True, metavar="P", help="The promise.")
 @click.option("--details", is_flag=True, help="Add the ranges, margins and each subclass's length.")
-@click.option("--matrix", type=click.Path(readable=False), help="Add what this matrix needs.")
+@click.option("--matrix", type=SOURCE, help="Add what this matrix needs.")
 @click.option("--states", "names", metavar="A,B,C", help="DATA's states in order, if not 0..n-1.")
 @output_options
 @reading_options
@@ -48,7 +49,7 @@ def command(
     from grpcls.api.bound import bound
 
     found = bound(
-        data=data[0] if len(data) == 1 else data or None,
+        data=data or None,
         state_names=[name.strip() for name in names.split(",")] if names else (),
         **settings,
     )
@@ -71,9 +72,9 @@ def _summary(found: "Bound") -> dict[str, Any]:
 
 
 def _document(found: "Bound", details: bool) -> dict[str, Any]:
-    names = ["guaranteed_by_subclass", "ranges", "margins"] * details + ["needs"] * bool(
-        found.needs
-    )
+    names = ["guaranteed_by_subclass", "ranges", "margins"] if details else []
+    if found.needs:
+        names.append("needs")
     return _summary(found) | {name: getattr(found, name) for name in names}
 
 

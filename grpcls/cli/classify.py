@@ -5,15 +5,16 @@ from typing import Any
 
 import click
 
+from grpcls.cli.arguments import SOURCE
 from grpcls.cli.evaluate import emit_evaluation
 from grpcls.cli.output import emit, output_options
 from grpcls.cli.reading import reading_options
-from grpcls.cli.training import TABLE, rule_option, training_options
+from grpcls.cli.training import rule_option, training_options
 
 
 @click.command()
-@click.option("--train", type=TABLE, metavar="FILE", help="Learn from this table, not from DATA.")
-@click.option("--model", type=TABLE, metavar="FILE", help="Use a model that grpcls fit saved.")
+@click.option("--train", type=SOURCE, metavar="FILE", help="Learn from this table, not from DATA.")
+@click.option("--model", type=SOURCE, metavar="FILE", help="Use a model that grpcls fit saved.")
 @rule_option
 @training_options
 @click.option(

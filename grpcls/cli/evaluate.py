@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
+from grpcls.cli.arguments import TARGET
 from grpcls.cli.output import emit, note, output_options
 from grpcls.cli.reading import reading_options
 from grpcls.cli.training import training_options
@@ -32,7 +33,7 @@ if TYPE_CHECKING:
 @click.option("--seed", default="0", metavar="N", help="Draw other folds and cuts.")
 @click.option(
     "--out",
-    type=click.Path(path_type=Path, readable=False),
+    type=TARGET,
     metavar="DIR",
     help="Also write the tables, the plots and report.html to this folder.",
 )

@@ -5,6 +5,7 @@ from typing import Any
 
 import click
 
+from grpcls.cli.arguments import TARGET
 from grpcls.cli.output import note
 from grpcls.cli.reading import reading_options
 from grpcls.cli.training import rule_option, training_options
@@ -15,7 +16,7 @@ from grpcls.cli.training import rule_option, training_options
     "--output",
     "-o",
     required=True,
-    type=click.Path(path_type=Path, readable=False),
+    type=TARGET,
     metavar="FILE",
     help="The file for the model.",
 )

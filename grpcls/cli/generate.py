@@ -6,20 +6,20 @@ from typing import Any
 
 import click
 
+from grpcls.cli.arguments import TARGET
 from grpcls.cli.output import emit, note
 from grpcls.cli.specs import prepare, spec_options
 from grpcls.core.errors import InputError
 
-_FILE = click.Path(path_type=Path, readable=False)
 _OUR_TRUTH = re.compile(rb"group,(?:label|homogeneous,odd)\n(?:new-\d+,.*\n)+")
 
 
 @click.command()
 @click.argument("spec")
-@click.option("--output", "-o", type=_FILE, metavar="FILE", help="The CSV or TSV file to write.")
+@click.option("--output", "-o", type=TARGET, metavar="FILE", help="The CSV or TSV file to write.")
 @click.option(
     "--truth",
-    type=_FILE,
+    type=TARGET,
     metavar="FILE",
     help="The true labels go here.  [default: NAME-truth.csv beside --output]",
 )

@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
+from grpcls.cli.arguments import SOURCE, assigned
 from grpcls.cli.output import emit, output_options
 from grpcls.cli.reading import object_options
 from grpcls.core.errors import InputError
@@ -13,12 +14,11 @@ from grpcls.core.errors import InputError
 if TYPE_CHECKING:
     from grpcls.core.table import Table
 
-_FILE = click.Path(readable=False)
 _OF_SPLIT = ("by", "clusters", "bins", "span", "drift")
 
 
 @click.command()
-@click.argument("data", nargs=-1, required=True, type=_FILE)
+@click.argument("data", nargs=-1, required=True, type=SOURCE)
 @click.option(
     "--test",
     default="auto",
@@ -43,10 +43,10 @@ _OF_SPLIT = ("by", "clusters", "bins", "span", "drift")
 @click.option("--counts", metavar="A=3,B=2", help="Label clusters by exact counts of objects.")
 @click.option("--select", metavar="N", help="Select this many objects of one class.")
 @click.option("--target", metavar="CLASS", help="The class to select, or lowest or highest.")
-@click.option("--models", type=_FILE, metavar="FILE", help="Known classes: adds P(homogeneous).")
+@click.option("--models", type=SOURCE, metavar="FILE", help="Known classes: adds P(homogeneous).")
 @click.option("--prior", metavar="P", help="The prior probability of a homogeneous group.")
 @click.option("--density", metavar="C", help="Bound the type II error, given this density bound.")
-@click.option("--plot", type=_FILE, metavar="FILE", help="Save a figure: .png, .svg or .pdf.")
+@click.option("--plot", type=SOURCE, metavar="FILE", help="Save a figure: .png, .svg or .pdf.")
 @output_options
 @object_options
 def command(data: tuple[str, ...], format: str, output: Path | None, **settings: Any) -> None:
@@ -72,29 +72,21 @@ def command(data: tuple[str, ...], format: str, output: Path | None, **settings:
         check_target(target, inputs)
     if len({target.resolve() for target in targets}) < len(targets):
         raise InputError(f"{output}: --plot and --output are one file. Name another.")
-    table = check_homogeneity(data[0] if len(data) == 1 else data, **_arguments(settings))
+    table = check_homogeneity(data, **_arguments(settings))
     text = to_text(_without_blank_columns(table)) if format == "table" else None
     emit(table, format, output, inputs, text=text)
 
 
 def _arguments(settings: dict[str, Any]) -> dict[str, Any]:
     """Gather the options of the test, and those of the split, each of which asks for one."""
-    options = _assignments(settings.pop("option"))
+    options = assigned(settings.pop("option"))
     if on := settings.pop("on"):
         options["on"] = on
     settings["span"] = settings["span"] and settings["span"].split(",")
     how = {key: value for key in _OF_SPLIT if (value := settings.pop(key))}
     for key in ("shares", "counts"):
-        settings[key] = _assignments(settings[key].split(",") if settings[key] else [])
+        settings[key] = assigned(settings[key].split(",") if settings[key] else [])
     return settings | {"options": options, "split": how or settings["split"]}
-
-
-def _assignments(typed: list[str]) -> dict[str, Any]:
-    if not typed:
-        return {}
-    from grpcls.runner.loader import read_assignments
-
-    return read_assignments(typed)
 
 
 def _without_blank_columns(table: "Table") -> "Table":

@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
+from grpcls.cli.arguments import TARGET
 from grpcls.core.errors import InputError
 
 if TYPE_CHECKING:
@@ -32,7 +33,7 @@ def output_options(command: Callable[..., Any]) -> Callable[..., Any]:
     @click.option(
         "--output",
         "-o",
-        type=click.Path(path_type=Path, readable=False),
+        type=TARGET,
         metavar="FILE",
         help="Write the results to this file, not to standard output.",
     )

@@ -1,11 +1,10 @@
 """The options with which every command reads a table."""
 
 from collections.abc import Callable
-from typing import Any, TypeVar
 
 import click
 
-Command = TypeVar("Command", bound=Callable[..., Any])
+from grpcls.cli.arguments import Command
 
 _HELP = {
     "group": ("COLUMN", "The column that names each row's group.  [default: group]"),

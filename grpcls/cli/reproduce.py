@@ -5,10 +5,9 @@ from typing import Any
 
 import click
 
+from grpcls.cli.arguments import TARGET
 from grpcls.cli.output import emit, note, output_options
 from grpcls.cli.specs import workers_option
-
-_FOLDER = click.Path(path_type=Path, readable=False)
 
 
 @click.command()
@@ -16,13 +15,13 @@ _FOLDER = click.Path(path_type=Path, readable=False)
 @click.option("--quick", is_flag=True, help="Run a twentieth of the trials.")
 @click.option(
     "--out",
-    type=_FOLDER,
+    type=TARGET,
     metavar="DIR",
     help="The folder for the report.  [default: results/papers, with -PAPER and -quick added]",
 )
 @click.option(
     "--against",
-    type=_FOLDER,
+    type=TARGET,
     metavar="DIR",
     help="Also check every number against the run stored here, within sampling error.",
 )

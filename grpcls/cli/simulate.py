@@ -7,6 +7,7 @@ from typing import Any
 
 import click
 
+from grpcls.cli.arguments import TARGET
 from grpcls.cli.output import emit, note, output_options
 from grpcls.cli.specs import prepare, spec_options, worker_options
 
@@ -15,7 +16,7 @@ from grpcls.cli.specs import prepare, spec_options, worker_options
 @click.argument("spec", required=False)
 @click.option(
     "--out",
-    type=click.Path(path_type=Path, readable=False),
+    type=TARGET,
     metavar="DIR",
     help="The folder for tables and figures; a rerun resumes there.  [default: results/NAME]",
 )

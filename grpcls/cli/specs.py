@@ -1,20 +1,13 @@
 """What the commands that read a spec share."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import Any
 
 import click
 
-Command = TypeVar("Command", bound=Callable[..., Any])
+from grpcls.cli.arguments import Command, assigned, plugin_option
 
-plugin_option = click.option(
-    "--plugin",
-    "plugins",
-    multiple=True,
-    metavar="FILE|MODULE",
-    help="Import your own code, so that module:Class may name its classes. Repeatable.",
-)
 workers_option = click.option("--workers", type=int, help="Processes.  [default: all cores]")
 
 
@@ -43,8 +36,7 @@ def prepare(
     """Refuse an output that would replace an input, and return the overrides of ``--set``."""
     from grpcls.report.files import check_target
     from grpcls.runner.bundled import find_spec
-    from grpcls.runner.loader import read_assignments
 
     if output is not None:
         check_target(output, [find_spec(spec), *plugins])
-    return read_assignments(assignments)
+    return assigned(assignments)

@@ -7,9 +7,8 @@ from typing import Any
 
 import click
 
-from grpcls.cli.specs import plugin_option
+from grpcls.cli.arguments import SOURCE, assigned, plugin_option
 
-TABLE = click.Path(readable=False)
 rule_option = click.option(
     "--rule",
     metavar="NAME",
@@ -23,7 +22,7 @@ def training_options(command: Callable[..., Any]) -> Callable[..., Any]:
     An ``output`` that would replace one of the inputs is refused before the command does its work.
     """
 
-    @click.argument("data", nargs=-1, required=True, type=TABLE)
+    @click.argument("data", nargs=-1, required=True, type=SOURCE)
     @click.option("--option", multiple=True, metavar="KEY=VALUE", help="An option of the rule.")
     @click.option(
         "--priors",
@@ -42,12 +41,7 @@ def training_options(command: Callable[..., Any]) -> Callable[..., Any]:
 
             inputs = [*data, *plugins, others.get("train"), others.get("model")]
             check_target(others["output"], inputs)
-        options = {}
-        if option:
-            from grpcls.runner.loader import read_assignments
-
-            options = read_assignments(option)
         with plugged(plugins):
-            return command(data=data[0] if len(data) == 1 else data, options=options, **others)
+            return command(data=data, options=assigned(option), **others)
 
     return settled

@@ -57,6 +57,11 @@ class Trained:
         return Scores(values, fell_back)
 
 
+def by_class(scores: Sequence[Array]) -> Array:
+    """Join one array of scores per class as ``(..., classes)``, keeping each contiguous."""
+    return np.moveaxis(np.array(scores), 0, -1)
+
+
 def top(scores: Array) -> Array:
     """Return the largest score of each group, or NaN if it has a NaN."""
     # NumPy reduces a short last axis many times slower than it compares whole columns.

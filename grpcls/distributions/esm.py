@@ -1,6 +1,5 @@
 """Sequences that each follow their own random matrix from one subclass."""
 
-import math
 from dataclasses import dataclass
 from fractions import Fraction
 from functools import cached_property
@@ -11,7 +10,6 @@ from numpy.random import Generator
 
 from grpcls.core.arrays import Array
 from grpcls.core.errors import InputError
-from grpcls.core.kernel import kernel
 from grpcls.core.limits import MAX_OPTIMAL_UNITS
 from grpcls.core.settings import Key
 from grpcls.core.transitions import Counts, Transitions
@@ -19,6 +17,7 @@ from grpcls.distributions.esm_urns import fill_urns, walk_urns
 from grpcls.distributions.walk import Chain, Tables
 from grpcls.theory.chains import subclass_mask
 from grpcls.theory.esm import Subclass, count_units
+from grpcls.theory.esm_likelihood import averaged_likelihood
 
 _URN_UNITS_PER_STATE = 32
 """With more units than this, drawing a row's entries is quicker than drawing each unit."""
@@ -88,13 +87,14 @@ class Esm(Chain):
     def run(
         self, rng: Generator, first: Array, size: int, rows: Array | None, counts: Array | None
     ) -> None:
-        if not self.table_width(size):
+        """All three ways have one law. They differ in how much of a matrix they draw."""
+        if not self.table_width(size):  # only the units that the steps use
             walk_urns(rng, *self._allowed, self.units, first, size, rows, counts)
-        elif self._is_coarse:
+        elif self._is_coarse:  # every unit
             targets = np.empty((len(first), self.states, self.units), np.uint16)
             fill_urns(rng, *self._allowed, targets)
             Tables(targets).walk(rng, first, size, rows, counts)
-        else:
+        else:  # every entry, since the units are too many
             self._tabulate(self.draw_matrices(rng, len(first))).walk(rng, first, size, rows, counts)
 
     def draw_counts(self, rng: Generator, matrices: Array, size: int) -> Counts:
@@ -127,63 +127,4 @@ class Esm(Chain):
 
     def log_likelihood(self, summary: Counts) -> Array:
         """Return the probability of the sequence, averaged over every matrix of the subclass."""
-        pairs, counts = summary.flat()
-        out = np.full(len(counts), -math.log(self.states))
-        log_factorials = np.cumsum(np.log(np.arange(self.units + 1).clip(1)))
-        _add_rows(pairs, counts, self.mask, self.mask.sum(axis=1), log_factorials, out)
-        return out.reshape(summary.counts.shape[:-1])
-
-
-@kernel
-def _add_rows(
-    pairs: Array, counts: Array, mask: Array, entries: Array, log_factorials: Array, out: Array
-) -> None:
-    """Add to ``out`` the log of the mean of ``prod(p_j ** c_j)`` for each row of the matrix."""
-    states = len(mask)
-    seen = np.empty(states)
-    for sequence in range(len(counts)):
-        own, tally = pairs[min(sequence, len(pairs) - 1)], counts[sequence]
-        for index, pair in enumerate(own):
-            if tally[index] and not mask.flat[pair]:
-                out[sequence] = -np.inf
-        found = 0
-        for index in range(len(own) if out[sequence] > -np.inf else 0):
-            row = own[index] // states
-            if tally[index]:
-                seen[found] = tally[index]
-                found += 1
-            if found and (index + 1 == len(own) or own[index + 1] // states != row):
-                out[sequence] += _log_mean_product(seen[:found], entries[row], log_factorials)
-                found = 0
-
-
-@kernel
-def _log_mean_product(seen: Array, entries: int, log_factorials: Array) -> float:
-    """Sum over the ways to share a row's spare units, one entry at a time, in logarithms."""
-    units = len(log_factorials) - 1
-    spare, unseen = units - entries, entries - len(seen)
-    ways = np.full(spare + 1, -np.inf)  # by the spare units used so far
-    ways[0] = 0.0
-    for used in range(spare + 1 if unseen else 0):
-        ways[used] = _log_sharings(used, unseen, log_factorials)
-    log_chances = np.empty(spare + 1)
-    for extra in range(spare + 1):
-        log_chances[extra] = math.log((1 + extra) / units)
-    for index, count in enumerate(seen):
-        least = spare if index == len(seen) - 1 else 0  # the last entry takes all that is left
-        for used in range(spare, least - 1, -1):
-            peak = -np.inf
-            for extra in range(used + 1):
-                peak = max(peak, ways[used - extra] + count * log_chances[extra])
-            total = 0.0
-            for extra in range(used + 1):
-                total += math.exp(ways[used - extra] + count * log_chances[extra] - peak)
-            ways[used] = peak + math.log(total)
-    return float(ways[spare] - _log_sharings(spare, entries, log_factorials))
-
-
-@kernel
-def _log_sharings(units: int, entries: int, log_factorials: Array) -> float:
-    """Return the log of the number of ways to share ``units`` among ``entries``."""
-    arrangements = log_factorials[units + entries - 1]
-    return float(arrangements - log_factorials[units] - log_factorials[entries - 1])
+        return averaged_likelihood(summary, self.mask, self.units)

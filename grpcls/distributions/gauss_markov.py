@@ -14,7 +14,8 @@ from grpcls.core.kernel import kernel
 from grpcls.core.linalg import Definite, transform
 from grpcls.core.moments import MeanAndScatter
 from grpcls.core.settings import Matrix, Vector
-from grpcls.distributions.frame import Dim, Frame, Shape, common_dim, square
+from grpcls.core.shapes import Dim, Shape, common_dim, square
+from grpcls.distributions.frame import Frame
 from grpcls.distributions.normal import Normal
 from grpcls.theory.densities import Centre, given_covariance
 

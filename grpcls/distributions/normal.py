@@ -15,8 +15,9 @@ from grpcls.core.linalg import entries_last
 from grpcls.core.moments import Mean, MeanAndScatter, Means, Moments, ThinMoments
 from grpcls.core.protocols import Shortcut, Statistic
 from grpcls.core.settings import Positive, Vector
+from grpcls.core.shapes import Dim, Shape
 from grpcls.distributions.bartlett import draw_wishart
-from grpcls.distributions.frame import Dim, Frame, Shape
+from grpcls.distributions.frame import Frame
 from grpcls.theory.densities import Centre, given_covariance
 
 

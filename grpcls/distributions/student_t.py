@@ -13,7 +13,8 @@ from grpcls.core.draws import standard_normal
 from grpcls.core.moments import Mean, MeanAndScatter, Means, Moments, ThinMoments
 from grpcls.core.protocols import Shortcut, Statistic
 from grpcls.core.settings import Range, Vector
-from grpcls.distributions.frame import Dim, Frame, Shape
+from grpcls.core.shapes import Dim, Shape
+from grpcls.distributions.frame import Frame
 from grpcls.distributions.normal import Normal
 from grpcls.theory.student_densities import independent_rows, shared_scale
 

@@ -12,8 +12,9 @@ from grpcls.core.errors import InputError
 from grpcls.core.matrices import MatrixSum, Totals, pack, unpack
 from grpcls.core.protocols import Shortcut, Statistic
 from grpcls.core.settings import Positive
+from grpcls.core.shapes import Dim, Shape, require_df
 from grpcls.distributions.bartlett import draw_wishart
-from grpcls.distributions.frame import Dim, Frame, Shape, require_df
+from grpcls.distributions.frame import Frame
 from grpcls.theory.wishart_densities import given_scale, log_carrier
 
 MAX_SIDE = 99

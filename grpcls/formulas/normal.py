@@ -7,7 +7,8 @@ from grpcls.core.protocols import Problem, Rule
 from grpcls.distributions.normal import Normal
 from grpcls.formulas.formula import Formula, by_class
 from grpcls.rules.normal import NormalBayes, NormalPlugin
-from grpcls.theory.normal_errors import excess_limit, linear_error, midpoint_error
+from grpcls.theory.normal_errors import excess_limit, linear_error
+from grpcls.theory.rank_errors import mean_rule_errors, with_learned_order
 
 MAX_CORRECTION = 0.25
 """A first-order term that is a larger share of the error is far from the whole excess."""
@@ -28,7 +29,10 @@ def formulas(rule: Rule, problem: Problem) -> Iterator[Formula]:
     distance, dim = first.frame.distance_to(second.frame), first.frame.dim
     size, train_size = truth.group_size, problem.train_rows[0]
     if dim == 1 and rule.covariance != "separate":
-        yield from by_class(problem, "exact", [midpoint_error(distance, size, train_size)] * 2)
+        # The rule then takes the nearest training mean.
+        error, _ = mean_rule_errors(distance, (1, 1), size, problem.train_rows)
+        error = with_learned_order(error, distance, 2 / train_size)
+        yield from by_class(problem, "exact", [error] * 2)
     elif isinstance(rule, NormalPlugin) and rule.covariance == "common" and distance > 0:
         optimal = linear_error(distance * math.sqrt(size))
         excess = excess_limit(distance, size, dim) / train_size

@@ -44,15 +44,10 @@ def _mean(
     rule: NearestMean, laws: Sequence[Any], truth: Truth, problem: Problem
 ) -> Iterator[Formula]:
     """Exact for normal classes; by the central limit theorem for others of finite variance."""
-    normal = all(isinstance(law, Normal) for law in laws)
-    if normal:
-        moments = [(law.centre[0], law.covariance[0, 0]) for law in laws]
-    elif all(offers(law, HasVariance) for law in laws):
-        moments = [law.mean_and_variance() for law in laws]
-    else:
+    if not all(offers(law, HasVariance) for law in laws):
         return
-    (low, high), variances = zip(*moments, strict=True)
-    sizes = problem.train_rows
+    (low, high), variances = zip(*(law.mean_and_variance() for law in laws), strict=True)
+    normal, sizes = all(isinstance(law, Normal) for law in laws), problem.train_rows
     if not normal and (
         min(truth.group_size, *sizes) < LEAST_SIZE or not math.isfinite(sum(variances))
     ):

@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
-from functools import cache
 
 import numpy as np
 
@@ -12,6 +11,7 @@ from grpcls.core.readings import Readings
 from grpcls.homogeneity.association import associations
 from grpcls.homogeneity.batches import Batch, batches
 from grpcls.homogeneity.centres import logarithms, mean
+from grpcls.homogeneity.clusters import describe_clusters
 from grpcls.homogeneity.findings import Findings
 from grpcls.homogeneity.labelling import Composition
 from grpcls.homogeneity.pearson import Pearson
@@ -100,14 +100,10 @@ class Inquiry:
             on, values, _ = self._first_view(found)
             found.on = np.full(len(values), on)
         most = len(known.names) or MAX_CLASSES
-        found.partition = partition = how.split(how.levelled(values), mixed, most)
-        unresolved = mixed & (partition.counts < 2)
+        found.partition = how.split(how.levelled(values), mixed, most)
+        unresolved = mixed & (found.partition.counts < 2)
         found.note(unresolved, "mixed, not resolved into clusters")
-        whole = decided & ~unresolved
-        found.add({"clusters": partition.counts}, whole)
-        numbers = np.where(partition.clusters < 0, np.array(None), partition.clusters + 1)
-        found.add({"cluster": numbers}, whole)
-        _name_clusters(found, known, np.flatnonzero(whole))
+        describe_clusters(found, known, decided & ~unresolved)
 
     def _first_view(self, found: Findings) -> View:
         """Return what orders the classes: the readings, unless only their spread is tested."""
@@ -144,27 +140,3 @@ def _profiles(readings: Array, verdict: Verdict) -> dict[str, Array]:
         "mean": mean(values, axis=-1)[..., 0],
         "rank_sum": (Ranks(verdict.values).sums + middles) / 2,
     }
-
-
-def _name_clusters(found: Findings, known: Composition, groups: Array) -> None:
-    """Write out each group's clusters, with their classes if anything is known of these."""
-    clusters, labels_for = found.partition.clusters, cache(known.labels)
-    texts, (classes, chances) = np.full(len(clusters), None), np.full((2, *clusters.shape), None)
-    ambiguous, unfitting = np.zeros((2, len(clusters)), dtype=bool)
-    for group in groups:
-        members = [clusters[group] == index for index in range(clusters[group].max() + 1)]
-        parts = [", ".join(found.names[group, chosen]) for chosen in members]
-        if known.names:
-            labels = labels_for(tuple(map(np.count_nonzero, members)))
-            unfitting[group] = not labels
-            for index, (chosen, label) in enumerate(zip(members, labels, strict=False)):
-                name = " or ".join(label.classes)
-                classes[group, chosen], chances[group, chosen] = name, label.probability
-                parts[index] = f"{name}: {parts[index]}"
-                ambiguous[group] |= len(label.classes) > 1
-        texts[group] = " | ".join(parts)
-    found.add({"partition": texts})
-    if known.names:
-        found.add({"class": classes} | ({"p_class": chances} if known.shares else {}))
-        found.note(ambiguous, "ambiguous: several labellings fit equally well")
-        found.note(unfitting, "no labelling fits the clusters")

@@ -43,12 +43,8 @@ def tables_of(evaluation: Evaluation) -> dict[str, Table]:
 def format_evaluation(evaluation: Evaluation) -> str:
     """Lay out the rules, the first one's confusion matrix, and the error against group size."""
     tables = (_rules(evaluation), _confusion(evaluation), _by_size(evaluation))
-    return (
-        "\n".join(
-            [*map(to_text, filter(len, tables)), *map(printable, evaluation.findings), ""]
-        ).rstrip()
-        + "\n"
-    )
+    parts = [*map(to_text, filter(len, tables)), *map(printable, evaluation.findings)]
+    return "\n".join(parts).rstrip() + "\n"
 
 
 def write_evaluation(evaluation: Evaluation, folder: Folder) -> None:

@@ -1,7 +1,6 @@
 """The plots of an evaluation."""
 
 from collections.abc import Sequence
-from itertools import cycle
 
 import numpy as np
 from matplotlib.ticker import PercentFormatter
@@ -10,8 +9,8 @@ from grpcls.core.arrays import Array
 from grpcls.core.intervals import proportion
 from grpcls.core.table import Table
 from grpcls.report.blocks import Picture
-from grpcls.report.style import COLOURS, MARKERS, log_ticks, new_figure, render
-from grpcls.report.text import printable
+from grpcls.report.style import COLOURS, log_ticks, look_of, new_figure, render
+from grpcls.report.text import shortened
 
 BANDS = (0.2, 0.4, 0.6, 0.75, 0.9, 0.99)
 """The edges between the bands of stated probability."""
@@ -23,14 +22,13 @@ def by_size(table: Table, median: float) -> Picture:
     last = max(median, 1.2 * max(filter(None, table["size"])))
     with new_figure() as figure:
         axes = figure.subplots()
-        for rule, colour, marker in zip(
-            dict.fromkeys(table["rule"]), cycle(COLOURS), cycle(MARKERS)
-        ):
+        for index, rule in enumerate(dict.fromkeys(table["rule"])):
+            look = look_of(index)
             rows = [row for row in table if row["rule"] == rule]
             sizes = [row["size"] or last for row in rows]
             error, low, high = ([row[key] for row in rows] for key in ("error", "low", "high"))
-            axes.plot(sizes, error, color=colour, marker=marker, label=_label(rule, 40))
-            axes.fill_between(sizes, low, high, color=colour, alpha=0.12, linewidth=0)
+            axes.plot(sizes, error, label=shortened(rule, 40), **look)
+            axes.fill_between(sizes, low, high, color=look["color"], alpha=0.12, linewidth=0)
         axes.axvline(last, color=COLOURS[-1], linestyle=":", label="whole groups")
         axes.set(xscale="log", xlabel="Observations in a group", ylabel="Error", ylim=(0, None))
         log_ticks(axes.xaxis)
@@ -44,7 +42,7 @@ def by_size(table: Table, median: float) -> Picture:
 def confusion(counts: Array, answers: Sequence[str], rule: str) -> Picture:
     """Draw counts ``(classes, answers)``, shaded by their share of the true class."""
     shares = counts / np.maximum(counts.sum(axis=1, keepdims=True), 1)
-    labels, side = [_label(name) for name in answers], 2.6 + 0.3 * len(answers)
+    labels, side = [shortened(name, LONGEST_LABEL) for name in answers], 2.6 + 0.3 * len(answers)
     with new_figure(side + 0.4, side) as figure:
         axes = figure.subplots()
         axes.imshow(shares, cmap="Blues", vmin=0, vmax=1)
@@ -83,8 +81,3 @@ def calibration(groups: Table, rule: str) -> Picture:
             "Below the dotted line a rule is too sure of itself."
         )
         return render(figure, "calibration", caption)
-
-
-def _label(text: str, longest: int = LONGEST_LABEL) -> str:
-    text = printable(text)
-    return text if len(text) <= longest else f"{text[: longest - 1]}…"

@@ -3,10 +3,8 @@
 import json
 import os
 import stat
-from collections.abc import Iterable, Iterator, Mapping
-from contextlib import contextmanager
+from collections.abc import Iterable, Mapping
 from pathlib import Path
-from typing import BinaryIO
 
 from grpcls.core.errors import InputError
 
@@ -30,18 +28,18 @@ def check_target(path: str | Path, inputs: Iterable[object] = ()) -> None:
         raise InputError(f"{path}: the file is read-only. Name another, or allow writing.")
 
 
-@contextmanager
-def writing(path: str | Path, inputs: Iterable[object] = ()) -> Iterator[BinaryIO]:
-    """Open a file that takes the place of ``path`` only if the block ends without an error.
+def write_file(path: str | Path, content: str | bytes, inputs: Iterable[object] = ()) -> None:
+    """Write a file that takes the place of ``path`` only once it is whole. Text is UTF-8.
 
     A link is followed, and a file that exists keeps its permissions. A device, a pipe or a name
     for an open stream (``/dev/stdout``) cannot be replaced, so it is written directly.
     """
     path = Path(path)
     check_target(path, inputs)
+    data = content.encode(errors="replace") if isinstance(content, str) else content
     if path.exists() and (not path.is_file() or _is_stream(path)):
         with path.open("ab") as file:
-            yield file
+            file.write(data)
         return
     target = path.resolve()
     target.parent.mkdir(parents=True, exist_ok=True)
@@ -50,19 +48,13 @@ def writing(path: str | Path, inputs: Iterable[object] = ()) -> Iterator[BinaryI
         with draft.open("xb") as file:
             if target.exists():
                 draft.chmod(stat.S_IMODE(target.stat().st_mode))
-            yield file
+            file.write(data)
         draft.replace(target)
     except OSError as error:
         error.filename = str(path)
         raise
     finally:
         draft.unlink(missing_ok=True)
-
-
-def write_file(path: str | Path, content: str | bytes, inputs: Iterable[object] = ()) -> None:
-    """Write a file through :func:`writing`; text is saved as UTF-8."""
-    with writing(path, inputs) as file:
-        file.write(content.encode(errors="replace") if isinstance(content, str) else content)
 
 
 class Folder:
@@ -137,7 +129,9 @@ def _check_place(path: Path) -> None:
 
 
 def _is_same(path: Path, source: object) -> bool:
-    """Tell whether ``source`` names the file ``path``; ``-`` names standard input."""
+    """Tell whether ``source``, or an item of it, is the file ``path``; ``-`` is standard input."""
+    if isinstance(source, list | tuple):
+        return any(_is_same(path, item) for item in source)
     if not isinstance(source, str | os.PathLike):
         return False
     try:

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 
+from grpcls.core.errors import counted
 from grpcls.core.results import TOTAL, Row
 from grpcls.core.table import Cell
 from grpcls.report.blocks import Box, Grid
@@ -105,9 +106,9 @@ def _footnote(rows: Sequence[Row], joined: bool) -> str:
     sentences = []
     trials = sorted({row.trials for row in rows if row.trials})
     if trials and not joined:
-        count = f"{trials[0]:,}" + (f" to {trials[-1]:,}" if len(trials) > 1 else "")
+        least = f"{trials[0]:,} to " if len(trials) > 1 else ""
         intervals = ", with 95% intervals" if any(row.low is not None for row in rows) else ""
-        sentences.append(f"Simulated in {count} trial{'s' * (trials[-1] > 1)}{intervals}.")
+        sentences.append(f"Simulated in {least}{counted(trials[-1], 'trial')}{intervals}.")
     if any(map(is_bound, rows)):
         sentences.append("Where none was seen, < marks the upper bound.")
     if any(row.capped for row in rows):

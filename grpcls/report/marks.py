@@ -11,7 +11,7 @@ from grpcls.core.arrays import Array
 from grpcls.core.results import Method, Row
 from grpcls.report.estimates import is_bound
 from grpcls.report.plot_plan import Plan
-from grpcls.report.style import COLOURS, MARKERS
+from grpcls.report.style import look_of
 from grpcls.report.view import METHOD_WORDS, Entry, grouped
 
 INK = "#444444"
@@ -117,14 +117,7 @@ def _draw_formula(axes: Axes, xs: Array, rows: Sequence[Row], hue: int, plan: Pl
 
 
 def _look(hue: int, **changes: object) -> dict[str, Any]:
-    colour, marker = COLOURS[hue % len(COLOURS)], MARKERS[hue % len(MARKERS)]
-    return {
-        "color": colour,
-        "marker": marker,
-        "markerfacecolor": "none",
-        "linestyle": "",
-        **changes,
-    }
+    return look_of(hue) | {"markerfacecolor": "none", "linestyle": ""} | changes
 
 
 def _dot(hue: int) -> dict[str, Any]:

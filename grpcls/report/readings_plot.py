@@ -18,8 +18,8 @@ from grpcls.homogeneity.centres import mean
 from grpcls.homogeneity.findings import Findings
 from grpcls.homogeneity.inquiry import Inquiry
 from grpcls.homogeneity.splitting import Splitting
-from grpcls.report.style import COLOURS, MARKERS, new_figure, save_figure
-from grpcls.report.text import printable, shown
+from grpcls.report.style import COLOURS, look_of, new_figure, save_figure
+from grpcls.report.text import shortened, shown
 
 MOST_NAMED = 25
 """More objects than this are numbered along their axis."""
@@ -97,7 +97,7 @@ def _draw(row: SubFigure, panel: Panel) -> None:
     below = np.zeros(len(panel.edges) - 1)
     for kind in np.unique(panel.kinds[panel.kinds >= 0]):
         places = np.flatnonzero(panel.kinds == kind)
-        values, look = panel.values[places], _look(kind)
+        values, look = panel.values[places], look_of(kind)
         times, levels = np.broadcast_arrays(steps + 1, values[:, steps])
         lines = list(np.stack([times, levels], axis=-1))
         by_round.add_collection(LineCollection(lines, colors=look["color"], lw=0.6, alpha=0.5))
@@ -136,7 +136,7 @@ def _name_objects(axes: Axes, names: Sequence[str]) -> None:
 
 def _add_legend(row: SubFigure, panel: Panel) -> None:
     entries = list(enumerate(panel.legend[: len(COLOURS)]))
-    handles = [Line2D([], [], linestyle="", **_look(kind)) for kind, _ in entries]
+    handles = [Line2D([], [], linestyle="", **look_of(kind)) for kind, _ in entries]
     labels = [text for _, text in entries]
     if len(panel.thresholds):
         handles.append(Line2D([], [], color="black", linestyle="--", linewidth=0.9))
@@ -152,10 +152,5 @@ def _add_legend(row: SubFigure, panel: Panel) -> None:
         row.legend(handles, labels, ncols=5, **style)
 
 
-def _look(kind: int) -> dict[str, Any]:
-    return {"color": COLOURS[kind % len(COLOURS)], "marker": MARKERS[kind % len(MARKERS)]}
-
-
 def _short(name: str) -> str:
-    text = printable(name)
-    return text if len(text) <= MOST_LETTERS else f"{text[: MOST_LETTERS - 1]}…"
+    return shortened(name, MOST_LETTERS)

@@ -72,6 +72,11 @@ def new_figure(width: float = 6.6, height: float = 4.0) -> Iterator[Figure]:
         yield Figure((width, height), layout="constrained")
 
 
+def look_of(series: int) -> dict[str, Any]:
+    """Return the colour and the marker of the series with this number."""
+    return {"color": COLOURS[series % len(COLOURS)], "marker": MARKERS[series % len(MARKERS)]}
+
+
 def log_ticks(axis: Axis, most: int = 9) -> None:
     """Mark a logarithmic axis, once its limits are set, with about ``most`` plain numbers."""
     low, high = sorted(axis.get_view_interval())

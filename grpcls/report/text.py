@@ -16,6 +16,12 @@ def printable(text: str, keep: str = "") -> str:
     )
 
 
+def shortened(text: str, most: int) -> str:
+    """Make text printable, and cut it to ``most`` letters."""
+    text = printable(text)
+    return text if len(text) <= most else f"{text[: most - 1]}…"
+
+
 def shown(value: Cell, digits: int = 5) -> str:
     """Write a value for reading. A number just under 1 is never rounded up to certainty."""
     if isinstance(value, float):

@@ -12,7 +12,7 @@ from grpcls.core.linalg import Definite, diagonal, gram
 from grpcls.core.moments import MeanAndScatter, Moments
 from grpcls.core.protocols import Problem
 from grpcls.core.settings import Positive, Vector
-from grpcls.distributions.frame import Shape, common_dim, definite, require_df, square
+from grpcls.core.shapes import Shape, common_dim, definite, require_df, square
 from grpcls.rules.covariance import Family
 from grpcls.theory.densities import Centre
 

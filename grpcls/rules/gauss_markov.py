@@ -8,12 +8,13 @@ from typing import Literal, NamedTuple, Self
 import numpy as np
 
 from grpcls.core.arrays import Array
+from grpcls.core.decision import by_class
 from grpcls.core.degeneracy import degeneracy
 from grpcls.core.errors import InputError, TooSmallError, counted
 from grpcls.core.linalg import Definite
 from grpcls.core.moments import MeanAndScatter, Moments
 from grpcls.core.protocols import Problem, Traits
-from grpcls.rules.covariance import by_class, last_resort
+from grpcls.rules.requirements import last_resort
 from grpcls.theory.densities import (
     Centre,
     given_covariance,

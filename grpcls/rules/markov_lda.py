@@ -1,6 +1,6 @@
 """Linear discriminant analysis on the shares of transitions by their offset."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Annotated, Literal, NamedTuple, Self
@@ -16,15 +16,13 @@ from grpcls.core.protocols import Problem, Traits
 from grpcls.core.rows import join_rows
 from grpcls.core.settings import Key, Range
 from grpcls.core.transitions import Counts, Transitions
+from grpcls.rules.markov_lda_report import wilks_report
 from grpcls.rules.markov_numbering import UNNUMBERED, number_states
 from grpcls.theory import esm
-from grpcls.theory.wilks import wilks
 
 LEAST_VARIANCE = 1e-10
 """Added to the variance of every share. A direction in which no sequence varies (a constant
 feature, or the sum of all) then drops out, and one in which only the classes differ decides."""
-MOST_REPORTED = 25
-"""Features whose own statistics are reported: those with the largest F to remove."""
 
 
 @dataclass(frozen=True)
@@ -139,7 +137,8 @@ class MarkovLda:
         return np.where(np.isnan(group[..., 0]), 0.0, scores + model.intercepts)
 
     def explain(self, model: Discriminant, problem: Problem) -> list[str]:
-        return list(_wilks_report(model, self.statistic.offsets, len(problem.classes)))
+        sample = model.within, model.between, model.sequences, len(problem.classes)
+        return list(wilks_report(*sample, self.statistic.offsets))
 
     def _check_sequences(self, sequences: int, problem: Problem, features: int) -> None:
         """Refuse fewer training sequences than the pooled covariance of the features needs."""
@@ -150,42 +149,3 @@ class MarkovLda:
                 f"this rule learns from whole sequences. It needs {needed} in all, and has "
                 f"{sequences}. {cure}, or use markov-chain."
             )
-
-
-def _wilks_report(model: Discriminant, offsets: Sequence[int], classes: int) -> Iterator[str]:
-    kept = _independent(model.within + model.between)
-    if not kept:
-        yield "No feature varies between sequences, so the classes cannot be told apart."
-        return
-    block = np.ix_(kept, kept)
-    found = wilks(model.within[block], model.between[block], model.sequences, classes)
-    if not found.wilks_lambda > LEAST_VARIANCE**2:
-        yield "Wilks' lambda is 0: the features separate the training classes exactly."
-        return
-    yield (
-        f"Wilks' lambda {found.wilks_lambda:.5g} on {model.sequences} sequences; Rao's "
-        f"F({found.rao_degrees[0]}, {found.rao_degrees[1]:.1f}) = {found.rao_f:.1f}."
-    )
-    for at in np.sort(np.argsort(-found.f_to_remove)[:MOST_REPORTED]):
-        yield (
-            f"Feature k = {offsets[kept[at]]}: lambda on removal {found.lambda_to_remove[at]:.5g}, "
-            f"F{found.removal_degrees} to remove {found.f_to_remove[at]:.1f}, "
-            f"tolerance {found.tolerance[at]:.4f}."
-        )
-    if len(kept) > MOST_REPORTED:
-        yield f"Weaker features, used but not shown: {len(kept) - MOST_REPORTED}."
-    if left_out := len(offsets) - len(kept):
-        yield f"Features left out as constant, or fixed by the others: {left_out}."
-
-
-def _independent(scatter: Array) -> list[int]:
-    """Return the features that vary, and that those before them do not determine."""
-    factor = np.zeros_like(scatter)  # Cholesky's, with one row for each feature kept
-    kept: list[int] = []
-    for feature in np.flatnonzero(scatter.diagonal() > LEAST_VARIANCE**2).tolist():
-        earlier = factor[: len(kept), feature:]
-        rest = scatter[feature, feature:] - earlier[:, 0] @ earlier
-        if rest[0] > LEAST_VARIANCE * scatter[feature, feature]:
-            factor[len(kept), feature:] = rest / np.sqrt(rest[0])
-            kept.append(feature)
-    return kept

@@ -7,22 +7,21 @@ from typing import Literal, Self
 import numpy as np
 
 from grpcls.core.arrays import Array
+from grpcls.core.decision import by_class
 from grpcls.core.errors import InputError, inside
 from grpcls.core.linalg import Definite
 from grpcls.core.moments import MeanAndScatter, Moments
 from grpcls.core.protocols import Problem, Traits
 from grpcls.core.settings import Matrix
-from grpcls.distributions.frame import Shape, common_dim, definite, square
+from grpcls.core.shapes import Shape, common_dim, definite, square
 from grpcls.rules.conjugate import Prior
-from grpcls.rules.covariance import (
-    Fallback,
-    Family,
-    by_class,
-    families,
+from grpcls.rules.covariance import Fallback, Family, families
+from grpcls.rules.requirements import (
     option,
     require_full_rank,
     require_larger,
     require_rows,
+    true_values,
 )
 from grpcls.theory.densities import BAYES, UNBIASED, Centre, given_covariance, given_scatter
 
@@ -201,10 +200,8 @@ def _densities(model: Sequence[Family], group: Moments, sign: int) -> Array:
 
 
 def _true_covariances(problem: Problem) -> tuple[Matrix, ...]:
-    laws = problem.truth.train if problem.truth else ()
-    clean = [getattr(law, "base", law) for law in laws]
-    known = [law.covariance for law in clean if hasattr(law, "covariance")]
-    if len(known) < len(problem.classes):
+    known = true_values(problem, "covariance")
+    if any(matrix is None for matrix in known):
         example = option(problem, "cov", "[[1,0],[0,1]]")
         raise InputError(f"no covariance is known here. Give it, as in {example}.", "covariance")
     return tuple(tuple(map(tuple, matrix.tolist())) for matrix in known)

@@ -8,11 +8,11 @@ from typing import NamedTuple
 import numpy as np
 
 from grpcls.core.arrays import Array
+from grpcls.core.decision import by_class
 from grpcls.core.linalg import Definite, diagonal, gram, squared_length
 from grpcls.core.moments import MeanAndScatter, Moments
 from grpcls.core.protocols import Problem, Traits
 from grpcls.rules.conjugate import Prior
-from grpcls.rules.covariance import by_class
 from grpcls.theory.densities import log_multigamma
 
 LEAST_VARIATION = 1e-6

@@ -7,21 +7,19 @@ from typing import Annotated, Any, Literal, Self
 import numpy as np
 
 from grpcls.core.arrays import Array
+from grpcls.core.decision import by_class
 from grpcls.core.errors import InputError
 from grpcls.core.linalg import Definite
 from grpcls.core.moments import MeanAndScatter
 from grpcls.core.protocols import Problem, Statistic, Traits
 from grpcls.core.rows import Rows
 from grpcls.core.settings import Range
-from grpcls.rules.covariance import (
-    Family,
-    by_class,
-    families,
+from grpcls.rules.covariance import Family, families, sharing
+from grpcls.rules.requirements import (
     last_resort,
     option,
     require_full_rank,
     require_rows,
-    sharing,
     true_value,
 )
 from grpcls.theory.densities import Centre

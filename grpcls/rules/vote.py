@@ -10,7 +10,7 @@ from grpcls.core.arrays import Array
 from grpcls.core.decision import Trained, winners
 from grpcls.core.protocols import ChecksTraining, Problem, Rule, Traits, adapted, traits_of
 from grpcls.core.rows import Rows
-from grpcls.distributions.frame import Shape
+from grpcls.core.shapes import Shape
 from grpcls.rules.normal import Covariance, NormalBayes, NormalPlugin
 from grpcls.rules.optimal import Optimal
 

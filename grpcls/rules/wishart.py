@@ -8,13 +8,15 @@ from typing import Literal, Self
 import numpy as np
 
 from grpcls.core.arrays import Array
+from grpcls.core.decision import by_class
 from grpcls.core.errors import InputError, listed
 from grpcls.core.linalg import Definite, asymmetric
 from grpcls.core.matrices import MatrixSum, Totals, triangle_side, unpack
 from grpcls.core.protocols import Problem, Traits
 from grpcls.core.settings import Positive
-from grpcls.distributions.frame import require_df
-from grpcls.rules.covariance import Fallback, by_class, option, require_larger, true_value
+from grpcls.core.shapes import require_df
+from grpcls.rules.covariance import Fallback
+from grpcls.rules.requirements import option, require_larger, true_value
 from grpcls.theory.densities import BAYES, UNBIASED
 from grpcls.theory.wishart_densities import given_scale, given_total, likeliest_df
 

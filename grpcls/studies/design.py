@@ -112,16 +112,19 @@ class Design:
 
 def _shape(law: Distribution) -> tuple[int, int]:
     """Return the dimension of a law's observations and their number of states, 0 if real."""
-    if isinstance(law, HasStates):
-        return 1, law.state_count
+    return (1, law.state_count) if isinstance(law, HasStates) else (dimension(law, "classes"), 0)
+
+
+def dimension(law: Distribution, key: str) -> int:
+    """Draw from the law under ``key`` to learn how many numbers an observation has."""
     shape = np.shape(law.sample(np.random.default_rng(0), 1, 2))
     if len(shape) != 3 or shape[:2] != (1, 2):
         raise InputError(
             f"{type(law).__name__}.sample(rng, 1, 2) has the shape {shape}. "
             "Make it (trials, size, dim).",
-            "classes",
+            key,
         )
-    return shape[-1], 0
+    return int(shape[-1])
 
 
 def _words(dim: int, states: int) -> str:

@@ -17,6 +17,7 @@ from grpcls.homogeneity.protocols import Test
 from grpcls.homogeneity.rank_sum import RankSum
 from grpcls.studies.counting import error_rows
 from grpcls.theory.contingency import contingency, pearson_miss
+from grpcls.theory.quadrature import tanh_sinh
 from grpcls.theory.rank_sums import odd_rank_law, rank_sum_law, rank_sum_threshold
 from grpcls.theory.two_objects import rank_errors, spread_inversion
 
@@ -75,8 +76,6 @@ def _inversion(test: Test, setting: OneOdd) -> float | None:
 
 
 def _ranks(setting: OneOdd) -> Array:
-    """Return the odd object's rank law, by the tanh-sinh rule over its quantiles."""
-    steps = np.linspace(-3, 3, NODES)
-    inner = np.pi / 2 * np.sinh(steps)
-    shares_below = setting.majority.cdf(setting.odd.quantile((1 + np.tanh(inner)) / 2))
-    return odd_rank_law(setting.objects, shares_below, np.cosh(steps) / np.cosh(inner) ** 2)
+    """Return the odd object's rank law, by integrating over its quantiles."""
+    nodes, weights = tanh_sinh(NODES)
+    return odd_rank_law(setting.objects, setting.majority.cdf(setting.odd.quantile(nodes)), weights)

@@ -19,7 +19,7 @@ from grpcls.core.errors import InputError
 from grpcls.core.linalg import squared_length
 from grpcls.core.results import ERRORS, TOTAL, Quantity, Row
 from grpcls.core.settings import Range
-from grpcls.distributions.frame import Dim
+from grpcls.core.shapes import Dim
 from grpcls.distributions.normal import Normal
 from grpcls.rules.normal import NormalPlugin
 from grpcls.studies.design import Size

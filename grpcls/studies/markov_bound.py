@@ -9,7 +9,7 @@ from grpcls.core.results import TOTAL, Quantity, Row
 from grpcls.core.settings import Key, Level
 from grpcls.studies.protocols import Experiment, Total
 from grpcls.theory import esm
-from grpcls.theory.guarantee import check_limits, guaranteed_length
+from grpcls.theory.guarantee import check_limits, guaranteed_lengths
 
 LENGTHS = Quantity("lengths", "Length of sequence", series="length", part="subclass")
 RANGES = Quantity("ranges", "Range of feature k", series="end", part="k", plotted=False)
@@ -51,10 +51,7 @@ class MarkovBound(Subclasses):
         return []
 
     def rows(self, totals: Mapping[str, Total]) -> Iterator[Row]:
-        guaranteed = {
-            name: guaranteed_length(name, self.states, self.units, self.confidence)
-            for name in esm.SUBCLASSES
-        }
+        guaranteed = guaranteed_lengths(self.states, self.units, self.confidence)
         yield Row("paper", TOTAL, "exact", self.paper_length, quantity=LENGTHS)
         for part, length in ((TOTAL, max(guaranteed.values())), *guaranteed.items()):
             yield Row("guaranteed", part, "exact", length, quantity=LENGTHS)

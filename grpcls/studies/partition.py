@@ -21,7 +21,7 @@ from grpcls.homogeneity.verdict import examine
 from grpcls.studies.counting import Counting
 from grpcls.studies.protocols import Cost, Experiment, Total
 from grpcls.studies.scene import AnyTest, Rounds, Scene
-from grpcls.theory.partition import deviation_error, exponential_selection, majority_error
+from grpcls.theory.partition import crossing_errors, exponential_selection
 
 Count = Annotated[int, Range(1, 1000)]
 DEFAULT_TEST = Entry("auto", make_test("auto", {}))
@@ -104,9 +104,10 @@ class Assignment(Counting):
         return (histogram.ASSIGNMENTS[name](readings, threshold)[None] for name in wanted)
 
     def rows(self, totals: Mapping[str, Total]) -> Iterator[Row]:
-        for name, formula in zip(self.measures, (majority_error, deviation_error), strict=True):
+        errors = crossing_errors(self.distance, self.rounds)
+        for name, error in zip(self.measures, errors, strict=True):
             yield from self.simulated(name, totals[name])
-            yield Row(name, TOTAL, "exact", formula(self.distance, self.rounds))
+            yield Row(name, TOTAL, "exact", error)
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -17,6 +17,7 @@ from grpcls.core.settings import Parser, Range
 from grpcls.distributions.parse import AnyDistribution
 from grpcls.homogeneity import make_test
 from grpcls.homogeneity.protocols import Test
+from grpcls.studies.design import dimension
 
 AnyTest = Annotated[Entry[Test], Parser(partial(parse_entry, key="test", make=make_test), "test")]
 Rounds = Annotated[int, Range(1, 10**6)]
@@ -58,7 +59,7 @@ class Scene:
             if isinstance(law, HasStates):
                 raise InputError("states are not readings. Use a distribution of numbers.", key)
             if law is not None:
-                dims[key] = law.sample(np.random.default_rng(0), 1, 2).shape[-1]
+                dims[key] = dimension(law, key)
         first, dim = next(iter(dims.items()))
         for key, own in dims.items():
             if own != dim and (key in laws or own != 1):

@@ -7,7 +7,7 @@ from typing import Annotated
 
 from grpcls.core.results import TOTAL, Quantity, Row
 from grpcls.core.settings import Level, Range
-from grpcls.distributions.frame import Dim
+from grpcls.core.shapes import Dim
 from grpcls.distributions.student_t import Freedom
 from grpcls.studies.design import Size
 from grpcls.studies.protocols import Skipped, Total

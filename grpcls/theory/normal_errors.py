@@ -56,17 +56,6 @@ def majority_error(row_error: float, size: int) -> float:
     return float(betainc(needed, needed, row_error))
 
 
-def midpoint_error(distance: float, size: int, train_size: int) -> float:
-    """Return the exact error of the nearest training mean on a line, for equal sizes.
-
-    The rule errs when the training means are in the wrong order or the group is on the wrong side
-    of their midpoint, but not both. The two events are independent.
-    """
-    swapped = normal_tail(distance * math.sqrt(train_size / 2))
-    strayed = normal_tail(distance / 2 / math.sqrt(1 / size + 1 / (2 * train_size)))
-    return swapped + strayed - 2 * swapped * strayed
-
-
 def excess_limit(distance: float, size: int, dim: int) -> float:
     """Return the limit of ``train_size * (error - optimal error)`` for the common plug-in rule.
 

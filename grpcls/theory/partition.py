@@ -3,20 +3,17 @@
 import math
 
 import numpy as np
-from scipy.special import bdtrc, gammaincc, gammaincinv, ndtr
+from scipy.special import gammaincc, gammaincinv
+
+from grpcls.theory.normal_errors import majority_error, normal_tail
 
 
-def majority_error(distance: float, rounds: int) -> float:
-    """Return the chance that most normal readings cross a threshold ``distance`` deviations away.
+def crossing_errors(distance: float, rounds: int) -> tuple[float, float]:
+    """Return the chances that most of some normal readings, and that their mean, cross a threshold.
 
-    ``rounds`` is odd.
+    It is ``distance`` deviations away, and ``rounds`` is odd.
     """
-    return float(bdtrc(rounds // 2, rounds, ndtr(-distance)))
-
-
-def deviation_error(distance: float, rounds: int) -> float:
-    """Return the chance that the mean of such readings crosses the threshold."""
-    return float(ndtr(-distance * math.sqrt(rounds)))
+    return majority_error(normal_tail(distance), rounds), normal_tail(distance * math.sqrt(rounds))
 
 
 def exponential_selection(low: int, high: int, ratio: float, rounds: int) -> float:

@@ -1,4 +1,4 @@
-"""Integrals of peaked, smooth functions over the line, for whole stacks at once."""
+"""Numerical integrals of functions that take whole arrays of nodes at once."""
 
 import math
 from collections.abc import Callable
@@ -33,3 +33,10 @@ def log_integral(log_integrand: Callable[[Array], Array], stack: tuple[int, ...]
     values = log_integrand(nodes)
     peak = values.max(axis=0)
     return np.asarray(peak + np.log(np.exp(values - peak).sum(axis=0) * step))
+
+
+def tanh_sinh(count: int) -> tuple[Array, Array]:
+    """Return the nodes and weights of a rule on (0, 1) that bears singularities at the ends."""
+    grid, step = np.linspace(-3, 3, count, retstep=True)
+    nodes = 1 / (1 + np.exp(-np.pi * np.sinh(grid)))
+    return nodes, step * np.pi * np.cosh(grid) * nodes * nodes[::-1]

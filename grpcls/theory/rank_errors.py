@@ -8,11 +8,10 @@ import numpy as np
 
 from grpcls.core.arrays import Array
 from grpcls.core.protocols import Continuous
+from grpcls.theory.normal_errors import normal_tail
+from grpcls.theory.quadrature import tanh_sinh
 
-_STEP = 1 / 8
-_GRID = np.arange(-24, 25) * _STEP
-_NODES = 1 / (1 + np.exp(-np.pi * np.sinh(_GRID)))  # the tanh-sinh rule on (0, 1)
-_WEIGHTS = _STEP * np.pi * np.cosh(_GRID) * _NODES * _NODES[::-1]
+_NODES, _WEIGHTS = tanh_sinh(49)
 _EDGE = 1e-13
 _LANDMARKS = np.array([_EDGE, 0.01, 0.5, 0.99, 1 - _EDGE])
 
@@ -76,4 +75,4 @@ def with_learned_order(error: float, gap: float, training_variance: float) -> fl
 
 def _tail(distance: float, variance: float) -> float:
     """The chance that a normal value exceeds its mean by ``distance``."""
-    return math.erfc(distance / math.sqrt(2 * variance)) / 2
+    return normal_tail(distance / math.sqrt(variance))

@@ -6,22 +6,22 @@ import sys
 import pytest
 
 from grpcls import InputError
-from grpcls.report.files import MANIFEST, Folder, write_file, writing
+from grpcls.report.files import MANIFEST, Folder, write_file
 
 
 def names_in(folder):
     return {path.name for path in folder.iterdir()} - {MANIFEST}
 
 
-def test_an_interrupted_write_leaves_the_old_file_and_no_draft(tmp_path):
-    def interrupted():
-        with writing(tmp_path / "a.csv") as file:
-            file.write(b"half")
-            raise KeyboardInterrupt
+def test_an_interrupted_write_leaves_the_old_file_and_no_draft(tmp_path, monkeypatch):
+    def interrupt(draft, target):
+        assert draft.read_text() == "new"
+        raise KeyboardInterrupt
 
     write_file(tmp_path / "a.csv", "old")
+    monkeypatch.setattr(type(tmp_path), "replace", interrupt)
     with pytest.raises(KeyboardInterrupt):
-        interrupted()
+        write_file(tmp_path / "a.csv", "new")
     assert (tmp_path / "a.csv").read_text() == "old"
     assert names_in(tmp_path) == {"a.csv"}
 

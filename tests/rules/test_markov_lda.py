@@ -9,7 +9,8 @@ from grpcls.core.arrays import GAP
 from grpcls.core.decision import probabilities
 from grpcls.core.protocols import Problem
 from grpcls.distributions.esm import Esm
-from grpcls.rules.markov_lda import MOST_REPORTED, MarkovLda
+from grpcls.rules.markov_lda import MarkovLda
+from grpcls.rules.markov_lda_report import MOST_REPORTED
 from grpcls.theory.esm import SUBCLASSES
 
 

@@ -76,7 +76,6 @@ def test_the_bayes_odds_of_a_pair_match_its_joint_density():
 
 
 def test_errors_of_placing_and_selecting():
-    assert_allclose(partition.majority_error(1, 5), 0.03103497993)
-    assert_allclose(partition.deviation_error(1, 5), 0.01267365934)
+    assert_allclose(partition.crossing_errors(1, 5), [0.03103497993, 0.01267365934])
     found = [partition.exponential_selection(2, 3, 4, rounds) for rounds in (1, 5)]
     assert_allclose(found, [0.4155844156, 0.9093712554])
