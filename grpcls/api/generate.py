@@ -57,7 +57,9 @@ def generate(
             raise InputError(
                 "only a spec with classes and a group_size, or with a majority, can be drawn from."
             )
-    notes = (f"Drawn at {describe_point(point)}; --set chooses another point.",) if point else ()
+    notes = loaded.document.notes
+    if point:
+        notes += (f"Drawn at {describe_point(point)}; --set chooses another point.",)
     return Generated(Table(data, notes=notes), Table(truth))
 
 

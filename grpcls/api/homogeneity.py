@@ -116,7 +116,7 @@ def check_homogeneity(
     splitting = build(Splitting, split if isinstance(split, Mapping) else {})
     chosen_test = make_test(test, options or {})
     table = read_readings(data, Layout(**reading))
-    densities = None if models is None else _read_models(models, table)
+    densities, notes = (None, ()) if models is None else _read_models(models, table)
     selection = None
     if numbers.select is not None:
         modelled = densities.names if densities else ()
@@ -153,7 +153,7 @@ def check_homogeneity(
 
         shown = np.sort(p_values.argsort(kind="stable")[:MOST_PLOTTED])
         plot_findings(table, inquiry, shown, plot, [data, models])
-    return replace(result, notes=(*table.notes, *result.notes))
+    return replace(result, notes=(*table.notes, *notes, *result.notes))
 
 
 def _check_combination(test: str, numbers: _Numbers, target: str | None, models: object) -> None:
@@ -165,8 +165,10 @@ def _check_combination(test: str, numbers: _Numbers, target: str | None, models:
         raise InputError(f"the bounds need one of the tests {listed(CHI_SQUARE_TESTS)}.", "density")
 
 
-def _read_models(source: str | Path | Mapping[str, Any], table: Readings) -> Models:
-    """Read the ``classes`` and ``priors`` of a spec, and check that they suit the table."""
+def _read_models(
+    source: str | Path | Mapping[str, Any], table: Readings
+) -> tuple[Models, tuple[str, ...]]:
+    """Read the ``classes`` and ``priors`` of a spec, which must suit the table, and its notes."""
     from grpcls.distributions.modified import offers
     from grpcls.runner.loader import Document, read_document
     from grpcls.studies.design import Design
@@ -189,4 +191,4 @@ def _read_models(source: str | Path | Mapping[str, Any], table: Readings) -> Mod
                 message = "its density is not known. Use another distribution."
                 raise InputError(message, "classes", name)
     laws = cast(tuple[HasDensity, ...], problem.truth.groups)
-    return Models(problem.classes, laws, problem.priors)
+    return Models(problem.classes, laws, problem.priors), given.notes

@@ -61,7 +61,7 @@ def plan(
     target = convert_at("--error", error, Level)
     most = convert_at("--trials", trials, int | None)
     loaded, variable = _with_unknown(Spec.load(spec, overrides, seed=seed), solve)
-    rows, notes = [], []
+    rows, notes = [], list(loaded.document.notes)
     with plugged(plugins), open_workers(workers, cluster) as pool, open_ledger(None) as ledger:
         with loaded.document.locating():
             questions = list(_questions(loaded, variable))

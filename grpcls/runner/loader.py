@@ -30,6 +30,8 @@ class Document:
     tree: Any
     source: str
     lines: Mapping[Place, int] = field(default_factory=dict)
+    notes: tuple[str, ...] = ()
+    """What the reader assumed, to be shown to the user."""
 
     def changed(self, tree: Any, place: Sequence[str]) -> "Document":
         """Take a tree that differs at ``place``, where the file's lines no longer apply."""
@@ -61,7 +63,11 @@ def read_document(path: Path) -> Document:
     reading = best_reading(data)
     if reading is None:
         raise _not_text(str(path))
-    return parse_document(str(reading), str(path))
+    document = parse_document(str(reading), str(path))
+    if reading.encoding == "utf_8":
+        return document
+    note = f"{path}: read as {reading.encoding}. If names look wrong, save it as UTF-8."
+    return replace(document, notes=(note,))
 
 
 def parse_document(text: str, source: str) -> Document:

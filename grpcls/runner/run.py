@@ -47,7 +47,7 @@ def run_cells(
         rows=tuple(rows),
         layout=spec.header.figure,
         description=spec.header.description,
-        notes=tuple(_notes(cells, rows)),
+        notes=(*spec.document.notes, *_notes(cells, rows)),
         failures=tuple(failures),
         record=_record(spec, cells),
     )

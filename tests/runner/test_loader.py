@@ -2,6 +2,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+import grpcls
 from grpcls.core.errors import InputError
 from grpcls.runner.loader import parse_document, read_assignments, read_document
 
@@ -58,3 +59,21 @@ def test_a_spec_opens_as_editors_save_it(encoding, tmp_path):
     (tmp_path / "s.yaml").write_bytes(text.encode(encoding))
     tree = read_document(tmp_path / "s.yaml").tree
     assert tree == {"title": "Ранговые правила при засорении", "classes": {"норма": "normal"}}
+
+
+@pytest.mark.parametrize(("encoding", "noted"), [("utf-8-sig", False), ("cp1250", True)])
+def test_whatever_reads_a_spec_says_when_it_took_a_code_page(encoding, noted, tmp_path):
+    path = tmp_path / "s.yaml"
+    path.write_text(
+        "classes: {žlutý: normal, červený: {distribution: normal, shift: 1}}\n"
+        "group_size: 5\nrules: [optimal]\ntrials: 10\n",
+        encoding,
+    )
+    readings = {"a": [0.1, 0.5, -0.2], "b": [0.3, 0.2, 0.4]}
+    for result in (
+        grpcls.simulate(path),
+        grpcls.plan(path),
+        grpcls.generate(path).data,
+        grpcls.check_homogeneity(readings, models=path),
+    ):
+        assert any("save it as UTF-8" in note for note in result.notes) == noted
