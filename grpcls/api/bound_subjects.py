@@ -155,7 +155,7 @@ def _sequences(
     esm.check_states(transitions.states)
     guess = [] if states or names else [f"Took n = {transitions.states} from the highest state."]
     return GivenSequences(
-        dataset.names,
+        tuple(dataset.names),
         as_states(dataset.groups),
         OffsetShares(transitions, esm.working_set(transitions.states)),
         (*dataset.notes, *guess),

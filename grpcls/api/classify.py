@@ -2,11 +2,8 @@
 
 from collections.abc import Mapping
 from dataclasses import replace
-from itertools import compress
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
-
-import numpy as np
 
 from grpcls.core.dataset import Dataset
 from grpcls.core.errors import InputError
@@ -83,13 +80,9 @@ def classify(
         classifier = method.train(Training.of(replace(known, features=table.features)))
         return _answers(classifier, table, threshold, known.notes)
     table = read_dataset(data, layout, states=method.reads_states)
-    if None not in table.labels:
+    if table.labelled.all():
         return _evaluated(method, table)
-    asked = np.array([label is None for label in table.labels])
-    unlabelled = replace(
-        table, names=tuple(compress(table.names, asked)), groups=table.groups.take(asked)
-    )
-    return _answers(method.train(Training.of(table)), unlabelled, threshold)
+    return _answers(method.train(Training.of(table)), table.take(~table.labelled), threshold)
 
 
 def _by_model(

@@ -112,7 +112,7 @@ class GroupClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
     def predict_groups(self, X: Any, groups: Any = None) -> Table:
         """Return one row per group, in order of appearance, as :func:`grpcls.classify` does."""
         data, verdicts = self._judge(X, groups)
-        table = verdicts.table(data.ids.tolist(), data.groups.sizes, self.min_probability)
+        table = verdicts.table(data.ids, data.groups.sizes, self.min_probability)
         labels = dict(zip(verdicts.classes, self.classes_.tolist(), strict=True))
         predicted = [labels.get(name) for name in table["predicted"]]
         return replace(table, columns={**table.columns, "predicted": predicted})

@@ -1,8 +1,12 @@
 """A user's table after reading: named groups, their labels and their checked values."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from typing import Self
 
+import numpy as np
+
+from grpcls.core.arrays import GAP, Array
 from grpcls.core.ragged import Groups, Summaries
 
 
@@ -25,9 +29,11 @@ class Dataset:
 
     source: str
     """What to call the table in a message."""
-    names: tuple[str, ...]
-    labels: tuple[str | None, ...]
-    """Each group's label as typed, or None for a group to classify."""
+    names: Array
+    classes: tuple[str, ...]
+    """The labels as typed, in alphabetical order."""
+    targets: Array
+    """The index of each group's class, or ``GAP`` for a group to classify."""
     features: tuple[Feature, ...]
     groups: Groups | Summaries
     notes: tuple[str, ...] = ()
@@ -36,3 +42,17 @@ class Dataset:
     @property
     def is_sequence(self) -> bool:
         return are_states(self.features)
+
+    @property
+    def labels(self) -> Array:
+        """Each group's label, or None."""
+        return np.array([*self.classes, None], dtype=object)[self.targets]
+
+    @property
+    def labelled(self) -> Array:
+        return np.asarray(self.targets != GAP)
+
+    def take(self, chosen: Array) -> Self:
+        """Keep some groups, and the whole list of classes."""
+        names, targets = self.names[chosen], self.targets[chosen]
+        return replace(self, names=names, targets=targets, groups=self.groups.take(chosen))

@@ -80,4 +80,4 @@ def probabilities(scores: Array) -> Array:
     """Normalise log posteriors. A group that has no winner gets NaN."""
     with np.errstate(invalid="ignore"):
         weights = np.exp(scores - top(scores)[..., None])
-    return np.asarray(weights / weights.sum(axis=-1, keepdims=True))
+    return np.asarray(weights / np.einsum("...c->...", weights)[..., None])

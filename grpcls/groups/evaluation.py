@@ -165,10 +165,9 @@ def _error(credits: Array, cuts: int) -> Estimate:
 
 
 def _groups(outcome: Outcome, table: Dataset, plan: Plan) -> Table:
-    pairs = (pair for pair in zip(table.names, table.labels, strict=True) if pair[1] is not None)
-    names, labels = zip(*compress(pairs, plan.held), strict=True)
-    columns = outcome.verdicts.table(names, plan.training.groups.sizes[plan.held]).columns
-    return Table({"group": columns["group"], "label": list(labels), **columns})
+    held = np.flatnonzero(table.labelled)[plan.held]
+    columns = outcome.verdicts.table(table.names[held], table.groups.sizes[held]).columns
+    return Table({"group": columns["group"], "label": table.labels[held].tolist(), **columns})
 
 
 def _findings(name: str, outcome: Outcome, plan: Plan) -> Iterator[str]:

@@ -97,7 +97,10 @@ def score_groups(
 ) -> tuple[Array, Array]:
     """Return scores ``(groups, classes)``, NaN for an empty group, and who fell back."""
     statistic, count = trained.rule.statistic, len(groups)
-    scores, fell_back = np.full((count, len(priors)), np.nan), np.zeros(count, dtype=bool)
+    scores, fell_back = (
+        np.full((count, len(priors)), np.nan, order="F"),
+        np.zeros(count, dtype=bool),
+    )
     for members, stack in summarise(statistic, groups):
         seen = as_seen(statistic, trained.train, stack)
         scores[members], fell_back[members] = trained.score(seen, priors)

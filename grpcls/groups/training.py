@@ -30,14 +30,9 @@ class Training:
 
     @classmethod
     def of(cls, data: Dataset) -> Self:
-        """Collect a table's labelled groups. Classes are in alphabetical order."""
-        classes = sorted(label for label in set(data.labels) if label is not None)
-        codes = {None: -1} | {label: code for code, label in enumerate(classes)}
-        targets = np.fromiter(map(codes.__getitem__, data.labels), int, len(data.labels))
-        labelled = targets >= 0
-        groups = data.groups.take(labelled)
-        rows = int(data.groups.sizes.sum())
-        return cls(data.source, tuple(classes), data.features, groups, targets[labelled], rows)
+        """Collect a table's labelled groups."""
+        known, rows = data.take(data.labelled), int(data.groups.sizes.sum())
+        return cls(data.source, data.classes, data.features, known.groups, known.targets, rows)
 
     @property
     def counts(self) -> Array:

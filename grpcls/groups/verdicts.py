@@ -47,24 +47,27 @@ class Verdicts:
     def probabilities(self) -> Array:
         return probabilities(self.scores)
 
+    @cached_property
+    def _leaders(self) -> Array:
+        return np.asarray(np.einsum("gc->g", self.best, dtype=np.int16))
+
     @property
     def predicted(self) -> Array:
         """Each group's class index, or -1 if no one class wins."""
-        return np.where(self.best.sum(axis=1) == 1, self.best.argmax(axis=1), -1)
+        return np.where(self._leaders == 1, self.best.argmax(axis=1), -1)
 
     def flags(self, min_probability: float = 0.0) -> Array:
         """Return each group's flag as an index into :data:`FLAGS`."""
-        best = self.best.sum(axis=1)
         unlike = self.unlike | (top(self.scores) == -np.inf)
         unsure = top(self.probabilities) < min_probability
-        raised = [self.empty, unlike, best == 0, best > 1, self.fell_back, unsure]
+        raised = [self.empty, unlike, self._leaders == 0, self._leaders > 1, self.fell_back, unsure]
         return np.select(raised, list(range(1, len(FLAGS))), 0)
 
-    def table(self, names: Sequence[str], sizes: Array, min_probability: float = 0.0) -> Table:
+    def table(self, names: Array, sizes: Array, min_probability: float = 0.0) -> Table:
         """Lay the verdicts out with one row per group."""
         flags = self.flags(min_probability)
         columns: dict[str, Sequence[Cell]] = {
-            "group": list(names),
+            "group": names.tolist(),
             "size": sizes.tolist(),
             "predicted": np.array([*self.classes, None], dtype=object)[self.predicted].tolist(),
         }
@@ -74,9 +77,9 @@ class Verdicts:
                 columns[f"p_{name}"] = _cells(column)
         columns["flag"] = np.array(FLAGS, dtype=object)[flags].tolist()
         notes = [
-            f"No class for {listed(names[index] for index in members)}: {reason} ({flag})."
+            f"No class for {listed(unanswered)}: {reason} ({flag})."
             for flag, reason in _UNANSWERED.items()
-            if (members := np.flatnonzero(flags == FLAGS.index(flag)).tolist())
+            if len(unanswered := names[flags == FLAGS.index(flag)])
         ]
         if count := int(self.fell_back.sum()):
             share = f"{count:,} of {len(flags):,} groups"

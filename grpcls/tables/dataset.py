@@ -89,8 +89,8 @@ def read_dataset(
         )
     _ = grouping.labels  # too many classes are refused before the slower work
     groups, features, values = _Reader(sheet, layout, grouping, states, like).read()
-    names, labels = tuple(groups.names.to_list()), grouping.labels_of(groups)
-    return Dataset(sheet.source, names, labels, features, values, tuple(sheet.notes))
+    names, (classes, targets) = groups.names.to_numpy(), grouping.labels_of(groups)
+    return Dataset(sheet.source, names, classes, targets, features, values, tuple(sheet.notes))
 
 
 _Contents = tuple[Coded, tuple[Feature, ...], Groups | Summaries]

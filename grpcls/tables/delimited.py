@@ -144,10 +144,10 @@ class _Body:
         data = self.records.data
         above = sum(max(len(row) - 1, 0) for row in self.head.rows[: self.first])
         blank_end = next((at for at, line in enumerate(data[-99:].splitlines()[::-1]) if line), 0)
-        separators = data.count(self.records.separator.encode()) - above
+        separators = self.records.count(self.records.separator) - above
         return separators != (frame.height - blank_end) * (frame.width - 1)
 
     def _check_size(self) -> None:
-        data, width = self.records.data, len(self.names)
-        if width * len(data) > MAX_FILE_CELLS and width * data.count(b"\n") > MAX_FILE_CELLS:
-            raise too_large(self.records.source, MAX_FILE_CELLS, "cells")
+        records, most_rows = self.records, MAX_FILE_CELLS / max(1, len(self.names))
+        if len(records.data) > most_rows and records.count("\n") > most_rows:
+            raise too_large(records.source, MAX_FILE_CELLS, "cells")

@@ -112,10 +112,13 @@ class Grouping:
         times = None if column is None else read_order(self.sheet, column, self.layout)
         return arrangement(groups.codes, times)
 
-    def labels_of(self, groups: Coded) -> tuple[str | None, ...]:
+    def labels_of(self, groups: Coded) -> tuple[tuple[str, ...], Array]:
+        """Return the classes in alphabetical order, and each group's index into them or ``GAP``."""
         if self.named is None and self.role == "classify":
-            return (None,) * len(groups.names)
-        return label_groups(self.sheet, groups, self.labels)
+            return (), np.full(len(groups.names), GAP)
+        codes, names = label_groups(self.sheet, groups, self.labels)
+        ranks = names.rank("ordinal").cast(pl.Int64).to_numpy() - 1
+        return tuple(names.sort()), np.append(ranks, GAP)[codes]
 
     def _refuse_ids(self, features: Sequence[str]) -> None:
         """Refuse to make up groups while a column may hold the true ones."""

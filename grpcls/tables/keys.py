@@ -28,19 +28,26 @@ class Coded(NamedTuple):
 
     def first_rows(self) -> Array:
         """Return the row in which each name first appears."""
-        return np.flatnonzero(np.diff(np.maximum.accumulate(self.codes), prepend=GAP))
+        changes = np.flatnonzero(np.append(True, self.codes[1:] > self.codes[:-1]))
+        return changes[np.diff(np.maximum.accumulate(self.codes[changes]), prepend=GAP) > 0]
 
 
 def code(column: pl.Series) -> Coded:
     """Code a column's values exactly as they are. A run of equal values is looked up once."""
-    starts = column.ne_missing(column.shift()).scatter(0, True).arg_true()
-    text = as_text(column.gather(starts))
+    is_start = column.ne_missing(column.shift()).scatter(0, True)
+    if 2 * is_start.sum() > len(column):  # the runs are too short to pay
+        return _coded(as_text(column))
+    codes, names = _coded(as_text(column.filter(is_start)))
+    sizes = np.diff(is_start.arg_true().to_numpy(), append=len(column))
+    return Coded(np.repeat(codes, sizes), names)
+
+
+def _coded(text: pl.Series) -> Coded:
     names = text.drop_nulls().unique(maintain_order=True)
     if len(names) == len(text):
-        codes = np.arange(len(names))
-    else:
-        codes = text.cast(pl.Enum(names)).to_physical().cast(pl.Int64).fill_null(GAP).to_numpy()
-    return Coded(np.repeat(codes, np.diff(starts.to_numpy(), append=len(column))), names)
+        return Coded(np.arange(len(names)), names)
+    codes = text.cast(pl.Enum(names)).to_physical().cast(pl.Int64).fill_null(GAP)
+    return Coded(codes.to_numpy(writable=True), names)
 
 
 def code_names(column: pl.Series) -> Coded:
@@ -106,8 +113,8 @@ def read_labels(sheet: Sheet, column: str, layout: Layout) -> Coded:
     return labels
 
 
-def label_groups(sheet: Sheet, groups: Coded, labels: Coded) -> tuple[str | None, ...]:
-    """Return each group's one label. It need not be repeated in every row."""
+def label_groups(sheet: Sheet, groups: Coded, labels: Coded) -> Coded:
+    """Code each group's one label. It need not be repeated in every row."""
     chosen = labels.codes[groups.first_rows()]
     if not np.array_equal(chosen[groups.codes], labels.codes):
         rows = np.flatnonzero(labels.codes != GAP)
@@ -127,13 +134,13 @@ def label_groups(sheet: Sheet, groups: Coded, labels: Coded) -> tuple[str | None
             f"the label of {listed(groups.names.gather(partly), 3)} is empty in some rows, which "
             "take the label of the others. Rows to classify need a group name of their own."
         )
-    return tuple(np.array([*labels.names, None], dtype=object)[chosen])
+    return Coded(chosen, labels.names)
 
 
 def note_lookalikes(sheet: Sheet, names: pl.Series, what: str) -> None:
     """Point out names that differ only in case or a final stop. They stay apart."""
     bare = normalized(names, "NFKC").str.to_lowercase().str.strip_chars_end(".")
-    if bare.n_unique() < len(names):
+    if not bare.equals(names) and bare.n_unique() < len(names):
         twins = names.filter(bare == bare.filter(bare.is_duplicated())[0])
         sheet.note(f"{listed(twins)} are taken as different {what}.")
 

@@ -42,7 +42,10 @@ def tidied(sheet: Sheet, expected: Expected) -> Sheet:
 
 
 def _blank(column: pl.Series) -> pl.Series:
-    return (trimmed(column) if column.dtype == pl.String else column).is_null()
+    # Text that begins with a visible ASCII character is not blank, and comparing copies nothing.
+    if column.dtype != pl.String or ((column >= "!") & (column < "\x7f")).all():
+        return column.is_null()
+    return trimmed(column).is_null()
 
 
 def _empty_rows(sheet: Sheet, expected: Expected) -> Array:
@@ -59,12 +62,12 @@ def _empty_rows(sheet: Sheet, expected: Expected) -> Array:
 
 def _repeated_headers(sheet: Sheet, expected: Expected) -> list[int]:
     """Files joined end to end keep their headers."""
-    names = [name for name in sheet.columns if not is_unnamed(name)][:2]
-    if len(names) < 2 or any(sheet[name].dtype != pl.String for name in names):
-        return []
-    first, second = (sheet[name].str.contains(name, literal=True) for name in names)
-    rows = (first & second).arg_true()
-    first, second = (trimmed(sheet[name].gather(rows)) == name for name in names)
+    names = [name for name in sheet.columns if not is_unnamed(name)]
+    typed = [name for name in names if sheet[name].dtype != pl.String]
+    if len(names) < 2 or any(name in names[:2] or not is_number(name) for name in typed):
+        return []  # a header would have left its column as text
+    rows = sheet[names[1]].str.contains(names[1], literal=True).arg_true()
+    first, second = (trimmed(sheet[name].gather(rows)) == name for name in names[:2])
     if len(rows := rows.filter(first & second)):
         sheet.note(f"left out {counted(len(rows), 'repeated header')}.")
     return rows.to_list()

@@ -93,12 +93,15 @@ def test_a_clean_file_needs_no_note_and_another_encoding_gets_one(read):
 
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16"])
 def test_unicode_is_believed_whatever_the_symbols(encoding, read):
-    assert read("group,label,x\na,≤5,−1\nb,≥5,−4\n".encode(encoding)).labels == ("≤5", "≥5")
+    assert read("group,label,x\na,≤5,−1\nb,≥5,−4\n".encode(encoding)).labels.tolist() == [
+        "≤5",
+        "≥5",
+    ]
 
 
 def test_a_named_encoding_is_used(read):
     text = "group,label,x\na,žluťoučký,1\n"
-    assert read(text.encode("cp1250"), encoding="cp1250").labels == ("žluťoučký",)
+    assert read(text.encode("cp1250"), encoding="cp1250").labels.tolist() == ["žluťoučký"]
     for encoding in ("utf-8", "no-such", "hex"):
         with pytest.raises(InputError, match="--encoding"):
             read(text.encode("cp1250"), encoding=encoding)
@@ -137,12 +140,12 @@ def test_names_and_labels_stay_as_typed(read):
     names = ("007", "7", "1.10", "1.1", "NA", "1e3", 'a 5" pipe', "TRUE")
     labels = ("None", "NA", "01", "1", "null", "nan", "1.0", "no")
     data = read(lines(["group,label,x", *map("{},{},0.5".format, names, labels)]))
-    assert (data.names, data.labels) == (names, labels)
+    assert (tuple(data.names), tuple(data.labels)) == (names, labels)
 
 
 def test_accents_match_however_they_are_stored_and_case_is_pointed_out(read):
     data = read("group,label,x\na,caf\xe9,1\nb,cafe\u0301,2\nc,Caf\xe9,3\n")
-    assert data.labels == ("café", "café", "Café")
+    assert data.labels.tolist() == ["café", "café", "Café"]
     assert "different classes" in data.notes[0]
 
 
@@ -172,7 +175,7 @@ def test_a_broken_last_row_is_no_footer(last, read):
 
 
 def test_a_last_label_may_be_left_off(read):
-    assert read("group,x,label\na,1,good\nb,2\n").labels == ("good", None)
+    assert read("group,x,label\na,1,good\nb,2\n").labels.tolist() == ["good", None]
 
 
 def test_words_for_a_missing_number(read, contents):

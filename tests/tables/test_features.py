@@ -144,12 +144,12 @@ def test_groups_are_not_made_up_beside_an_id(name, features, read):
     with pytest.raises(InputError, match=f"--group '{name}'"):
         read(text, features=features)
     assert len(read(text, group=name).names) == 4
-    assert read(text, ignore=name).names == ("u", "v")
+    assert read(text, ignore=name).names.tolist() == ["u", "v"]
 
 
 def test_options_meant_for_the_training_data_spare_a_bare_table(read):
     data = read("x\n1\n2\n", "classify", like=[Feature("x")], group="lot", ignore="operator")
-    assert data.names == ("all",)
+    assert data.names.tolist() == ["all"]
     with pytest.raises(InputError, match='unknown column "operator"'):
         read("x\n1\n2\n", ignore="operator")
 
@@ -157,7 +157,7 @@ def test_options_meant_for_the_training_data_spare_a_bare_table(read):
 def test_training_needs_labels(read):
     with pytest.raises(InputError, match="--label"):
         read("group,kind,x\na,u,1\n", "train")
-    assert read("group,kind,x\na,u,1\n", "train", label="KIND").labels == ("u",)
+    assert read("group,kind,x\na,u,1\n", "train", label="KIND").labels.tolist() == ["u"]
 
 
 def test_a_pattern_picks_the_group_out_of_an_id(read, contents):

@@ -40,7 +40,7 @@ def test_a_workbook_keeps_every_digit_and_its_table_is_found(workbook, read, con
 def test_a_sheet_is_chosen_by_name_or_number_and_faults_name_their_row(workbook, read):
     head = {"A2": ["group", "x"]}
     path = workbook(old=head | {"A3": ["007", 1]}, new=head | {"A3": ["b", 1], "A5": ["b", "l.5"]})
-    assert read(path).names == read(path, sheet=1).names == ("007",)
+    assert [*read(path).names] == [*read(path, sheet=1).names] == ["007"]
     with pytest.raises(InputError, match=r'sheet "new", row 5: "l\.5"'):
         read(path, sheet="NEW")
     with pytest.raises(InputError, match='Did you mean "new"'):
@@ -130,7 +130,7 @@ def test_each_file_is_a_group_and_each_subfolder_a_class(save, read, contents):
 
 def test_files_of_one_name_stay_apart_and_a_pattern_joins_them(save, read):
     paths = [save("label,x\nu,1\n", name) for name in ("a/s1.csv", "b/s1.csv", "b/s2.csv")]
-    assert read(paths).names == ("a/s1", "b/s1", "b/s2")
+    assert read(paths).names.tolist() == ["a/s1", "b/s1", "b/s2"]
     assert read(paths, group_pattern=r"s\d").groups.sizes.tolist() == [2, 1]
 
 
