@@ -5,8 +5,10 @@ import pickle
 import numpy as np
 import pytest
 from numpy.testing import assert_allclose, assert_array_equal
+from pandas.testing import assert_frame_equal
 
 import grpcls
+from grpcls.core import ragged
 from grpcls.core.protocols import HasDensity
 from grpcls.distributions import DISTRIBUTIONS
 from grpcls.distributions.parse import parse_distribution
@@ -81,6 +83,39 @@ def test_on_a_table_a_rule_answers_each_group_by_itself_whatever_the_order(rule)
     if "probability" in answers:
         assert_allclose(others["probability"], same["probability"])
         assert_allclose(answers.filter(like="p_").sum(axis=1), 1)
+
+
+WIDE = {name: law | {"dim": 20} for name, law in SHIFTED.items()}
+
+
+@pytest.mark.parametrize(
+    ("rule", "options", "changes"),
+    [
+        *((name, {}, {}) for name in RULES.homes if name != "optimal"),
+        *(
+            (name, {}, {"classes": WIDE, "train_size": 9, "group_size": 9})
+            for name in ("normal-bayes", "normal-plugin", "random-effects", "gauss-markov")
+        ),
+        ("normal-unbiased", {}, {"train_groups": 2, "train_size": 30}),
+        ("normal-unbiased", {"cov": 1}, {"train_groups": 2, "train_size": 30}),
+        ("wishart", {"estimator": "unbiased"}, {"train_groups": 2, "train_size": 30}),
+        ("gauss-markov", {"estimator": "plugin"}, {}),
+    ],
+)
+def test_padding_groups_to_one_size_changes_no_answer(rule, options, changes, monkeypatch):
+    def classify():
+        chosen = OPTIONS.get(rule, {}) | options
+        return grpcls.classify(frame, rule=rule, options=chosen).to_pandas()
+
+    spec = spec_for(rule) | changes
+    frame = grpcls.generate(spec, groups=60).data.to_pandas()
+    groups = frame.groupby("group")
+    frame = frame[groups.cumcount() <= (7 * groups.ngroup()) % spec["group_size"]]
+    padded = classify()
+    monkeypatch.setattr(ragged, "MOST_PADDING", 0)
+    plain = classify()
+    assert plain["size"].nunique() == spec["group_size"]
+    assert_frame_equal(padded, plain, rtol=1e-7, atol=0)
 
 
 @pytest.mark.parametrize("name", DISTRIBUTIONS.homes)

@@ -40,12 +40,17 @@ def _of_size(size: int) -> Callable[[int], np.ndarray]:
     return lambda rows: np.full(rows // size, size)
 
 
+def _all_different(rows: int) -> np.ndarray:
+    return np.arange(2, (2 * rows) ** 0.5, dtype=int)
+
+
 SHAPES = {
     "tiny groups": Shape(_of_size(2)),
     "8 huge groups": Shape(lambda rows: np.full(8, rows // 8)),
-    "all sizes differ": Shape(lambda rows: np.arange(2, (2 * rows) ** 0.5, dtype=int)),
+    "all sizes differ": Shape(_all_different),
     "training of 10^6": Shape(lambda rows: np.tile([rows // 40, 50], 40), rows=2 * 10**6),
     "50 classes": Shape(_of_size(10), rows=ROWS // 2, classes=50),
+    "50 ragged classes": Shape(_all_different, classes=50),
     "200 features": Shape(_of_size(10), rows=40_000, dim=200),
     "100 states": Shape(_of_size(100), states=100),
 }

@@ -3,7 +3,7 @@
 import math
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -33,7 +33,8 @@ def unpack(rows: Array) -> Array:
 class Totals(NamedTuple):
     """The sums ``(..., side, side)`` of groups of ``size`` matrices."""
 
-    size: int
+    size: Any
+    """As in :class:`~grpcls.core.moments.Moments`."""
     total: Array
 
 

@@ -1,15 +1,15 @@
 """Means and scatter matrices: all that a normal model needs to know about a group."""
 
-import math
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
 from grpcls.core.arrays import Array
-from grpcls.core.linalg import Definite, Updated, gram, squared_length
+from grpcls.core.linalg import Definite, Updated, diagonal, gram, squared_length
+from grpcls.core.ragged import padding_of
 from grpcls.core.rows import join_rows
 
 
@@ -24,9 +24,19 @@ class Means(NamedTuple):
 class Moments:
     """Groups of ``size`` rows: their means, and the sums of ``(x - mean)(x - mean)'``."""
 
-    size: int
+    size: Any
+    """An ``int``, or an array ``(...)`` if the groups differ in size."""
     mean: Array
     scatter: Array
+
+    @property
+    def squares(self) -> Array:
+        """The diagonal of the scatter."""
+        return diagonal(self.scatter)
+
+    def of_first(self, dim: int) -> "Moments":
+        """Keep the first ``dim`` features."""
+        return Moments(self.size, self.mean[..., :dim], self.scatter[..., :dim, :dim])
 
     def trace(self, metric: Definite) -> Array:
         """Return the sum of the rows' squared Mahalanobis distances from their mean."""
@@ -40,23 +50,30 @@ class Moments:
 class ThinMoments(Moments):
     """Moments of groups with few rows for their features, which never form the large matrix.
 
-    ``contrasts`` are ``size - 1`` rows whose outer products add up to the scatter.
+    ``contrasts`` are rows, one fewer than the group's, whose outer products add up to the scatter.
     """
 
     contrasts: Array
 
-    def __init__(self, mean: Array, contrasts: Array) -> None:
-        vars(self).update(size=contrasts.shape[-2] + 1, mean=mean, contrasts=contrasts)
+    def __init__(self, size: Any, mean: Array, contrasts: Array) -> None:
+        vars(self).update(size=size, mean=mean, contrasts=contrasts)
 
     @cached_property
     def scatter(self) -> Array:
         return gram(self.contrasts)
 
+    @property
+    def squares(self) -> Array:
+        return squared_length(self.contrasts.mT)
+
+    def of_first(self, dim: int) -> Moments:
+        return ThinMoments(self.size, self.mean[..., :dim], self.contrasts[..., :dim])
+
     def trace(self, metric: Definite) -> Array:
         return np.asarray(squared_length(metric.whiten_rows(self.contrasts)).sum(axis=-1))
 
     def added_to(self, base: Definite, sign: int = 1) -> Definite | Updated:
-        if self.size == 1:
+        if not self.contrasts.shape[-2]:
             return base
         return Updated(base, base.whiten_rows(self.contrasts), sign)
 
@@ -66,7 +83,7 @@ class Mean:
     """The statistic that keeps a group's size and mean."""
 
     def reduce(self, rows: Array) -> Means:
-        return Means(rows.shape[-2], _average(rows))
+        return Means(rows.shape[-2], np.einsum("...ki->...i", rows, dtype=float) / rows.shape[-2])
 
     def pool(self, stacks: Sequence[Means]) -> Means:
         return _pool_means(stacks)
@@ -76,44 +93,62 @@ class Mean:
 class MeanAndScatter:
     """The statistic that keeps a group's size, mean and scatter matrix."""
 
+    pools_padding = True
+
     def reduce(self, rows: Array) -> Moments:
-        size, dim = rows.shape[-2:]
-        # Measured from the first row, a constant column is exactly zero and an offset is gone.
-        steps = np.subtract(rows, rows[..., :1, :], dtype=float)
-        drift = _average(steps)
-        mean = rows[..., 0, :] + drift
-        if size == 1 or 2 * size <= dim > 8:
-            # The reflection that turns the mean into the first row leaves these as the others.
-            pivot = drift[..., None, :] * (size / (size + math.sqrt(size)))
-            return ThinMoments(mean, steps[..., 1:, :] - pivot)
-        steps -= drift[..., None, :]
-        return Moments(size, mean, gram(steps))
+        return moments_of(rows, padding_of(rows))
 
     def pool(self, stacks: Sequence[Moments]) -> Moments:
         if len(stacks) == 1 and len(stacks[0].mean) == 1:
-            return Moments(stacks[0].size, stacks[0].mean[0], stacks[0].scatter[0])
+            return Moments(int(np.sum(stacks[0].size)), stacks[0].mean[0], stacks[0].scatter[0])
         size, mean = _pool_means(stacks)
-        scatter = sum(
-            _within(stack) + stack.size * gram(np.moveaxis(stack.mean - mean, 0, -2))
-            for stack in stacks
-        )
-        return Moments(size, mean, np.asarray(scatter))
+        gaps = ((stack.mean - mean) * np.sqrt(_column(stack.size)) for stack in stacks)
+        between = sum(gram(np.moveaxis(gap, 0, -2)) for gap in gaps)
+        return Moments(size, mean, np.asarray(between + sum(map(total_scatter, stacks))))
 
 
-def _average(rows: Array) -> Array:
-    size = rows.shape[-2]
-    return np.asarray(np.einsum("...ki->...i", rows, dtype=float) / size)
+def moments_of(rows: Array, absent: Array | None = None) -> Moments:
+    """Summarise groups ``(..., size, dim)``, less the ``absent`` rows. None may be left."""
+    size: Any
+    length, dim = rows.shape[-2:]
+    if absent is None:
+        size, origin = length, rows[..., :1, :]
+    else:
+        size, first = length - np.count_nonzero(absent, axis=-1), absent.argmin(axis=-1)[..., None]
+        origin = np.nan_to_num(np.take_along_axis(rows, first[..., None], axis=-2))
+    # Measured from the first row, a constant column is exactly zero and an offset is gone.
+    steps, count = _without(np.subtract(rows, origin, dtype=float), absent), _column(size).clip(1)
+    drift = np.einsum("...ki->...i", steps) / count
+    mean = origin[..., 0, :] + drift
+    if length == 1 or 2 * length <= dim > 8:
+        # The reflection that turns the mean into the first row leaves these as the others.
+        steps -= (drift * (count / (count + np.sqrt(count))))[..., None, :]
+        unused = None if absent is None else absent | (np.arange(length) == first)
+        return ThinMoments(size, mean, _without(steps, unused)[..., 1:, :])
+    steps -= drift[..., None, :]
+    return Moments(size, mean, gram(_without(steps, absent)))
+
+
+def total_scatter(stack: Moments) -> Array:
+    """Add up the scatters along the first axis."""
+    if isinstance(stack, ThinMoments) and stack.contrasts.size:
+        return gram(join_rows([stack.contrasts]))
+    return np.asarray(0.0 if isinstance(stack, ThinMoments) else stack.scatter.sum(axis=0))
+
+
+def _without(rows: Array, absent: Array | None) -> Array:
+    if absent is not None:
+        rows[absent] = 0
+    return rows
+
+
+def _column(size: Any) -> Array:
+    """Shape sizes to go with means."""
+    return np.asarray(size, dtype=float)[..., None]
 
 
 def _pool_means(stacks: Sequence[Means | Moments]) -> Means:
     origin = stacks[0].mean[0]
-    size = sum(stack.size * len(stack.mean) for stack in stacks)
-    total = sum(stack.size * (stack.mean - origin).sum(axis=0) for stack in stacks)
+    size = sum(int(np.broadcast_to(stack.size, len(stack.mean)).sum()) for stack in stacks)
+    total = sum((_column(stack.size) * (stack.mean - origin)).sum(axis=0) for stack in stacks)
     return Means(size, origin + total / size)
-
-
-def _within(stack: Moments) -> Array:
-    """Add up the scatters along the first axis."""
-    if isinstance(stack, ThinMoments) and stack.size > 1:
-        return gram(join_rows([stack.contrasts]))
-    return np.asarray(stack.scatter.sum(axis=0) if stack.size > 1 else 0.0)

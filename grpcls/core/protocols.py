@@ -27,6 +27,7 @@ class Statistic(Protocol[Summary]):
         """Merge a class's training groups into one summary.
 
         Each stack summarises groups of one size along its first axis, which pooling removes.
+        A statistic whose ``pools_padding`` is true may get padded stacks; see :class:`Traits`.
         """
 
 
@@ -167,6 +168,11 @@ class Traits:
     trains: bool = True
     takes_gaps: bool = False
     """It accepts NaN for a missing number. Other rules get only the complete rows."""
+    takes_padding: bool = False
+    """It ignores missing rows at a group's end, so groups of near sizes are scored in one step.
+
+    Summaries of such a stack have an array for their ``size``.
+    """
     labels: tuple[str, ...] = ()
     """The classes that it names by itself, when a file gives it no training data."""
     fallback: Rule | None = None

@@ -6,12 +6,19 @@ from typing import Self
 
 import numpy as np
 
-from grpcls.core.arrays import Array
+from grpcls.core.arrays import GAP, Array
 
 STACK_NUMBERS = 2**18
 """Numbers in one dense stack: small enough to stay in the processor's cache."""
 MATRIX_NUMBERS = 2**22
 """Numbers in a stack's covariance matrices, should a rule form them."""
+MOST_PADDING = 2**14
+"""Numbers that take about as long as one more step in Python."""
+
+
+def padding_of(rows: Array) -> Array | None:
+    """Mark the rows ``(..., size)`` that pad a stack of complete rows; None if there is none."""
+    return np.isnan(rows[..., 0]) if np.isnan(rows[..., -1, 0]).any() else None
 
 
 def starts_of(sizes: Array) -> Array:
@@ -70,18 +77,23 @@ class Groups:
         """Drop the rows that have a missing cell."""
         return self.keep_rows(np.asarray(~np.isnan(self.rows).any(axis=1)))
 
-    def stacks(self) -> Iterator[tuple[Array, Array]]:
-        """Yield group indices with their rows ``(groups, size, dim)``, skipping empty groups."""
+    def stacks(self, padded: bool = False) -> Iterator[tuple[Array, Array]]:
+        """Yield group indices with their rows ``(groups, size, dim)``, skipping empty groups.
+
+        If ``padded``, groups of near sizes share a stack, and the shorter ones end in missing rows.
+        """
         starts, dim = self.starts, self.rows.shape[-1]
-        order = np.argsort(self.sizes, kind="stable")
-        sizes, firsts = np.unique(self.sizes[order], return_index=True)
-        for size, members in zip(sizes.tolist(), np.split(order, firsts[1:]), strict=False):
-            if size == 0:
-                continue
-            step = max(1, min(STACK_NUMBERS // (size * dim), MATRIX_NUMBERS // dim**2))
+        for members in _of_like_size(self.sizes, MOST_PADDING // dim if padded else 0):
+            longest = int(self.sizes[members[-1]])
+            step = max(1, min(STACK_NUMBERS // (longest * dim), MATRIX_NUMBERS // dim**2))
             for first in range(0, len(members), step):
                 chosen = members[first : first + step]
-                yield chosen, self.rows.take(starts[chosen, None] + np.arange(size), axis=0)
+                times = np.arange(self.sizes[chosen[-1]])
+                stack = self.rows.take(starts[chosen, None] + times, axis=0, mode="clip")
+                if self.sizes[chosen[0]] < len(times):
+                    missing = np.nan if stack.dtype.kind == "f" else GAP
+                    stack[times >= self.sizes[chosen, None]] = missing
+                yield chosen, stack
 
 
 @dataclass(frozen=True, eq=False)
@@ -98,3 +110,16 @@ class Summaries:
     def take(self, chosen: Array) -> Self:
         """Select groups by their indices or by a mask."""
         return type(self)(self.sizes[chosen], self.means[chosen], self.scatters[chosen])
+
+
+def _of_like_size(sizes: Array, padding: int) -> list[Array]:
+    """Sort groups by size, and cut them into sets that at most ``padding`` rows make equal."""
+    order = np.argsort(sizes, kind="stable")[np.count_nonzero(sizes == 0) :]
+    firsts = np.flatnonzero(np.diff(sizes[order], prepend=0))
+    cuts, added, before = [0], 0, 0
+    for first, size in zip(firsts.tolist(), sizes[order[firsts]].tolist(), strict=True):
+        added, before = added + (first - cuts[-1]) * (size - before), size
+        if added > padding:
+            cuts.append(first)
+            added = 0
+    return np.split(order, cuts[1:]) if len(order) else []

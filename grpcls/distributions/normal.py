@@ -115,4 +115,4 @@ class Normal:
         if size > frame.dim:
             return Moments(size, mean, draw_wishart(frame, size - 1, rng, stack))
         contrasts = standard_normal(rng, (*stack, size - 1, frame.dim))
-        return ThinMoments(mean, frame.stretch(contrasts))
+        return ThinMoments(size, mean, frame.stretch(contrasts))

@@ -105,7 +105,7 @@ class StudentT:
         if isinstance(drawn, Means):
             return Means(drawn.size, mean)
         if isinstance(drawn, ThinMoments):
-            return ThinMoments(mean, drawn.contrasts * scales[..., None])
+            return ThinMoments(drawn.size, mean, drawn.contrasts * scales[..., None])
         scatter = drawn.scatter
         scatter *= scales[..., None] ** 2
         return Moments(drawn.size, mean, scatter)

@@ -12,10 +12,12 @@ from grpcls.core.protocols import Statistic
 from grpcls.core.ragged import Groups, Summaries
 
 
-def summarise(statistic: Statistic[Any], groups: Groups | Summaries) -> Iterator[tuple[Array, Any]]:
-    """Yield the indices of groups of one size, with their stack of summaries."""
+def summarise(
+    statistic: Statistic[Any], groups: Groups | Summaries, padded: bool = False
+) -> Iterator[tuple[Array, Any]]:
+    """Yield the indices of groups of one size, or of any if ``padded``, with their summaries."""
     if isinstance(groups, Groups):
-        for members, rows in groups.stacks():
+        for members, rows in groups.stacks(padded):
             yield members, statistic.reduce(rows)
         return
     if not isinstance(statistic, MeanAndScatter | Mean):
@@ -23,6 +25,13 @@ def summarise(statistic: Statistic[Any], groups: Groups | Summaries) -> Iterator
             "this rule needs the rows themselves, and the table holds summaries. "
             "Use auto, normal-bayes or random-effects."
         )
+    if padded and isinstance(statistic, MeanAndScatter):
+        members = np.flatnonzero(groups.sizes)
+        yield (
+            members,
+            Moments(groups.sizes[members], groups.means[members], groups.scatters[members]),
+        )
+        return
     for size in np.unique(groups.sizes).tolist():
         members = np.flatnonzero(groups.sizes == size)
         if isinstance(statistic, MeanAndScatter):
@@ -55,11 +64,12 @@ def as_summaries(groups: Groups) -> Summaries:
     complete = groups.complete()
     count, dim = len(groups), groups.rows.shape[1]
     means, scatters = np.zeros((count, dim)), np.zeros((count, dim, dim))
-    for members, stack in summarise(MeanAndScatter(), complete):
+    for members, stack in summarise(MeanAndScatter(), complete, padded=True):
         means[members], scatters[members] = stack.mean, stack.scatter
     return Summaries(complete.sizes, means, scatters)
 
 
 def pooled(statistic: Statistic[Any], groups: Groups | Summaries) -> Any:
     """Merge a class's groups into one summary."""
-    return statistic.pool([stack for _, stack in summarise(statistic, groups)])
+    padded = getattr(statistic, "pools_padding", False)
+    return statistic.pool([stack for _, stack in summarise(statistic, groups, padded)])

@@ -101,7 +101,7 @@ def score_groups(
         np.full((count, len(priors)), np.nan, order="F"),
         np.zeros(count, dtype=bool),
     )
-    for members, stack in summarise(statistic, groups):
+    for members, stack in summarise(statistic, groups, traits_of(trained.rule).takes_padding):
         seen = as_seen(statistic, trained.train, stack)
         scores[members], fell_back[members] = trained.score(seen, priors)
     return scores, fell_back

@@ -12,7 +12,7 @@ from grpcls.core.decision import by_class
 from grpcls.core.degeneracy import degeneracy
 from grpcls.core.errors import InputError, TooSmallError, counted
 from grpcls.core.linalg import Definite
-from grpcls.core.moments import MeanAndScatter, Moments
+from grpcls.core.moments import MeanAndScatter, Moments, moments_of
 from grpcls.core.protocols import Problem, Traits
 from grpcls.rules.requirements import last_resort
 from grpcls.theory.densities import (
@@ -22,8 +22,6 @@ from grpcls.theory.densities import (
     joined_log_dets,
     wishart_ratio,
 )
-
-MOMENTS = MeanAndScatter()
 
 
 class Series(NamedTuple):
@@ -36,6 +34,8 @@ class Series(NamedTuple):
 @dataclass(frozen=True)
 class Successions:
     """Keep a group's rows. Pooling forms pairs, never across two groups or a missing row."""
+
+    pools_padding = True
 
     def reduce(self, rows: Array) -> Array:
         return rows
@@ -79,7 +79,7 @@ class GaussMarkovRule:
     first_row: bool = True
 
     statistic = Successions()
-    traits = Traits(likelihood=True, takes_gaps=True)
+    traits = Traits(likelihood=True, takes_gaps=True, takes_padding=True)
 
     def adapt(self, problem: Problem) -> Self:
         if truth := problem.truth:
@@ -102,42 +102,25 @@ class GaussMarkovRule:
     def fit(self, train: Sequence[Series]) -> list[Regression]:
         model = []
         for rows, pairs in train:
-            dim = rows.mean.shape[-1]
-            earlier = Moments(pairs.size, pairs.mean[..., :dim], pairs.scatter[..., :dim, :dim])
+            earlier = pairs.of_first(rows.mean.shape[-1])
             model.append(Regression(*map(self._fit, (rows, pairs, earlier))))
         return model
 
     def score(self, model: Sequence[Regression], rows: Array) -> Array:
-        if not np.isnan(rows).any():
-            return self._score(model, rows[..., :1, :], _pairs(rows))
-        # Groups with as many unbroken runs, and as many pairs, make dense stacks again.
-        present = _complete(rows)
-        paired = present[..., :-1] & present[..., 1:]
-        starts = present.copy()
-        starts[..., 1:] &= ~paired
-        counts = np.stack([starts.sum(axis=-1), paired.sum(axis=-1)], axis=-1)
-        scores, dim = np.full((*rows.shape[:-2], len(model)), np.nan), rows.shape[-1]
-        for runs, pairs in np.unique(counts[counts[..., 0] > 0], axis=0):
-            alike = (counts == (runs, pairs)).all(axis=-1)
-            first = rows[alike][starts[alike]].reshape(-1, runs, dim)
-            later = _pairs(rows[alike])[paired[alike]].reshape(len(first), pairs, 2 * dim)
-            scores[alike] = self._score(model, first, later)
+        start, pairs = _runs(rows)
+        scores = by_class([self._first_rows(start, part.rows) for part in model])
+        if not self.first_row:
+            scores = np.zeros_like(scores)
+        if pairs is not None:
+            earlier = pairs.of_first(rows.shape[-1])
+            scores += by_class([self._later_rows(pairs, earlier, part) for part in model])
+        scores[np.equal(start.size, 0)] = np.nan
         return scores
 
     def _fit(self, part: Moments) -> Fit:
         if self.estimator == "plugin":
             return Fit(Definite(part.scatter / part.size), Centre(part.mean))
         return Fit(Definite(part.scatter), Centre(part.mean, part.size))
-
-    def _score(self, model: Sequence[Regression], first: Array, pairs: Array) -> Array:
-        start = MOMENTS.reduce(first)
-        scores = by_class([self._first_rows(start, part.rows) for part in model])
-        if not self.first_row:
-            scores = np.zeros_like(scores)
-        if pairs.shape[-2]:
-            both, earlier = MOMENTS.reduce(pairs), MOMENTS.reduce(pairs[..., : first.shape[-1]])
-            scores += by_class([self._later_rows(both, earlier, part) for part in model])
-        return scores
 
     def _first_rows(self, group: Moments, fit: Fit) -> Array:
         if self.estimator == "plugin":
@@ -154,25 +137,42 @@ class GaussMarkovRule:
             joined_log_dets(earlier, *model.earlier),
         )
         before = model.earlier.matrix.log_det
-        spread = before - design - math.log1p(size / seen) - size * math.log(math.pi)
+        spread = before - design - np.log1p(size / seen) - size * math.log(math.pi)
         residual = model.pairs.matrix.log_det - before
         ratio = wishart_ratio(residual, joint - design, seen - dim - 1, size, dim)
         return np.asarray(dim / 2 * spread + ratio)
+
+
+def _runs(rows: Array) -> tuple[Moments, Moments | None]:
+    """Return the moments of the rows that begin each group's unbroken runs, and of its pairs."""
+    if rows.shape[-2] == 1:
+        return moments_of(rows, _incomplete(rows)), None
+    if (absent := _incomplete(rows)) is None:
+        return moments_of(rows[..., :1, :]), moments_of(_pairs(rows))
+    unpaired = absent[..., :-1] | absent[..., 1:]
+    no_start = absent.copy()
+    no_start[..., 1:] |= ~unpaired
+    used = slice(1 if no_start[..., 1:].all() else None)
+    return moments_of(rows[..., used, :], no_start[..., used]), moments_of(_pairs(rows), unpaired)
 
 
 def _pairs(rows: Array) -> Array:
     return np.concatenate([rows[..., :-1, :], rows[..., 1:, :]], axis=-1)
 
 
-def _complete(rows: Array) -> Array:
-    return np.asarray(~np.isnan(rows).any(axis=-1))
+def _incomplete(rows: Array) -> Array | None:
+    """Mark the rows that have a missing cell, if any has. Only a file's can."""
+    missing = np.isnan(rows)
+    return np.einsum("...i->...", missing) if missing.any() else None
 
 
 def _pool_complete(stacks: Sequence[Array]) -> Moments:
-    """Pool the rows that have no missing cell. Only a file has others."""
-    complete = [rows[_complete(rows)][None] if np.isnan(rows).any() else rows for rows in stacks]
-    parts = [MOMENTS.reduce(rows) for rows in complete if rows.size]
-    return MOMENTS.pool(parts) if parts else Moments(0, np.empty(0), np.empty(0))
+    """Pool the rows that have no missing cell."""
+    complete = (
+        rows if (gaps := _incomplete(rows)) is None else rows[~gaps][None] for rows in stacks
+    )
+    parts = [moments_of(rows) for rows in complete if rows.size]
+    return MeanAndScatter().pool(parts) if parts else Moments(0, np.empty(0), np.empty(0))
 
 
 def _require_pairs(problem: Problem, counts: Sequence[int]) -> None:

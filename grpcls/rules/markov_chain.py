@@ -44,7 +44,7 @@ class MarkovChain:
     _chosen: tuple[str, ...] = ()
 
     statistic = Sequences()
-    traits = Traits(likelihood=True, reads="states")
+    traits = Traits(likelihood=True, reads="states", takes_padding=True)
 
     @property
     def settings(self) -> ChainSettings:

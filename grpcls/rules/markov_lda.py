@@ -91,7 +91,7 @@ class MarkovLda:
     states: tuple[str, ...] = ()
     _shares: OffsetShares = OffsetShares(UNNUMBERED, ())
 
-    traits = Traits(likelihood=True, reads="states")
+    traits = Traits(likelihood=True, reads="states", takes_padding=True)
 
     @property
     def statistic(self) -> OffsetShares:

@@ -86,7 +86,7 @@ def count_groups(training: Sequence[Groups], states: int, order: int, position: 
 def score_groups(contexts: Contexts, groups: Groups, backoffs: Sequence[float]) -> Array:
     """Return log probabilities ``(groups, classes, order + 1, len(backoffs))`` of any sequences."""
     scores = np.zeros((len(groups), contexts.roots.size, contexts.order + 1, len(backoffs)))
-    for members, rows in groups.stacks():
+    for members, rows in groups.stacks(padded=True):
         scores[members] = log_likelihoods(contexts, rows, backoffs)
     return scores
 

@@ -52,7 +52,9 @@ class MarkovSubclass:
     _transitions: Transitions = UNNUMBERED
     _subclasses: tuple[Subclass, ...] = SUBCLASSES
 
-    traits = Traits(likelihood=True, reads="states", trains=False, labels=SUBCLASSES)
+    traits = Traits(
+        likelihood=True, reads="states", takes_padding=True, trains=False, labels=SUBCLASSES
+    )
 
     def __post_init__(self) -> None:
         if self.state_count is not None:

@@ -23,7 +23,14 @@ from grpcls.rules.requirements import (
     require_rows,
     true_values,
 )
-from grpcls.theory.densities import BAYES, UNBIASED, Centre, given_covariance, given_scatter
+from grpcls.theory.densities import (
+    BAYES,
+    UNBIASED,
+    Centre,
+    given_covariance,
+    given_scatter,
+    where_unbiased,
+)
 
 Covariance = Literal["separate", "common", "known"]
 
@@ -55,7 +62,7 @@ class NormalRule:
 
     @property
     def traits(self) -> Traits:
-        return Traits(likelihood=True)
+        return Traits(likelihood=True, takes_padding=True)
 
     def adapt(self, problem: Problem) -> Self:
         self._require_rows(problem, problem.train_rows)
@@ -171,17 +178,12 @@ class NormalUnbiased(NormalRule):
     @property
     def traits(self) -> Traits:
         spare = NormalBayes(self.covariance, self.cov, self._known)
-        return Traits(likelihood=True, fallback=spare if self.fallback == "bayes" else None)
+        return replace(super().traits, fallback=spare if self.fallback == "bayes" else None)
 
     def score(self, model: Sequence[Family], group: Moments) -> Array:
         dim = group.mean.shape[-1]
-        if all(
-            df - group.size >= dim and min(size for _, size in centres) > group.size
-            for _, df, centres in model
-        ):
-            return _densities(model, group, UNBIASED)
-        # A class too small to have an estimate must not lose for that, so none gets one.
-        return np.full_like(_densities(model, group, BAYES), -np.inf)
+        largest = min(min(df - dim, size - 1) for _, df, centres in model for _, size in centres)
+        return where_unbiased(group.size, largest, lambda: _densities(model, group, UNBIASED))
 
     def _require_rows(self, problem: Problem, sizes: Sequence[int]) -> None:
         spare = require_larger(problem, sizes)

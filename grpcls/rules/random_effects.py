@@ -1,6 +1,5 @@
 """A normal model in which each group has its own mean and covariance, near its class's."""
 
-import math
 from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
@@ -10,10 +9,11 @@ import numpy as np
 from grpcls.core.arrays import Array
 from grpcls.core.decision import by_class
 from grpcls.core.linalg import Definite, diagonal, gram, squared_length
-from grpcls.core.moments import MeanAndScatter, Moments
+from grpcls.core.moments import MeanAndScatter, Moments, total_scatter
 from grpcls.core.protocols import Problem, Traits
 from grpcls.rules.conjugate import Prior
-from grpcls.theory.densities import log_multigamma
+from grpcls.theory.densities import wishart_ratio
+from grpcls.theory.student_densities import log_student
 
 LEAST_VARIATION = 1e-6
 """The floor on the squared relative spread of the groups' variances."""
@@ -49,8 +49,8 @@ class MomentsByGroup(MeanAndScatter):
             sizes=np.concatenate([np.full(len(stack.mean), stack.size) for stack in stacks]),
             centre=centre,
             between=gram(np.moveaxis(means - centre, 0, -2)),
-            within=np.asarray(sum(stack.scatter.sum(axis=0) for stack in stacks)),
-            norms=np.hypot.reduce(np.concatenate([diagonal(stack.scatter) for stack in stacks])),
+            within=sum(map(total_scatter, stacks), np.zeros_like(whole.scatter)),
+            norms=np.hypot.reduce(np.concatenate([stack.squares for stack in stacks])),
         )
 
 
@@ -76,18 +76,13 @@ class ClassLaw(NamedTuple):
 
     def of_mean(self, means: Array, sizes: Array | int) -> Array:
         """Return the Student log density of group means."""
-        dim, (distance, log_det) = self.centre.shape[-1], self.distance(means, sizes)
-        gammas = _log_gamma((self.df + dim) / 2, 1) - _log_gamma(self.df / 2, 1)
-        volume = dim * np.log(math.pi * self.df) + log_det
-        return np.asarray(gammas - (volume + (self.df + dim) * np.log1p(distance / self.df)) / 2)
+        distance, log_det = self.distance(means, sizes)
+        return log_student(distance, self.centre.shape[-1], log_det, self.df)
 
     def of_scatter(self, group: Moments) -> Array:
         """Return the log density of the group's contrasts, less a term that classes share."""
-        dim, step = self.centre.shape[-1], group.size - 1
-        scale, df = self.scale, self.df + dim - 1
-        gammas = _log_gamma((df + step) / 2, dim) - _log_gamma(df / 2, dim)
-        joined = group.added_to(scale).log_det
-        ratio = gammas + (df * scale.log_det - (df + step) * joined) / 2
+        dim, joined = self.centre.shape[-1], group.added_to(self.scale).log_det
+        ratio = wishart_ratio(self.scale.log_det, joined, self.df + dim - 1, group.size - 1, dim)
         return np.broadcast_to(ratio, np.broadcast_shapes(ratio.shape, group.mean.shape[:-1]))
 
 
@@ -103,7 +98,7 @@ class RandomEffects:
     """
 
     statistic = MomentsByGroup()
-    traits = Traits(likelihood=True)
+    traits = Traits(likelihood=True, takes_padding=True)
 
     def check(self, train: Sequence[Variation], problem: Problem) -> None:
         Prior().require_spread(train, problem)
@@ -189,12 +184,3 @@ def _variation(train: Sequence[Variation]) -> Array:
             paired = paired + weight * (products - squares) / (free.sum() ** 2 - free @ free)
     ratio = np.divide(alone, paired, out=np.ones_like(alone), where=paired > 1e-9 * alone)
     return np.asarray(np.maximum(np.median(ratio, axis=-1) - 1, LEAST_VARIATION))
-
-
-def _log_gamma(values: Array, dim: int) -> Array:
-    """The logarithm of the multivariate gamma function. Only simulations need SciPy's."""
-    if np.ndim(values) == 0:
-        return np.asarray(log_multigamma(float(values), dim))
-    from scipy.special import multigammaln
-
-    return np.asarray(multigammaln(values, dim))

@@ -54,7 +54,9 @@ class StudentTRule:
     covariance: Literal["separate", "common"] = "separate"
     _chose_df: bool = False
 
-    traits = Traits(likelihood=True)
+    @property
+    def traits(self) -> Traits:
+        return Traits(likelihood=True, takes_padding=not self.shared_scale)
 
     @property
     def statistic(self) -> Statistic[Any]:

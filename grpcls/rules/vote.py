@@ -9,6 +9,7 @@ import numpy as np
 from grpcls.core.arrays import Array
 from grpcls.core.decision import Trained, winners
 from grpcls.core.protocols import ChecksTraining, Problem, Rule, Traits, adapted, traits_of
+from grpcls.core.ragged import padding_of
 from grpcls.core.rows import Rows
 from grpcls.core.shapes import Shape
 from grpcls.rules.normal import Covariance, NormalBayes, NormalPlugin
@@ -67,9 +68,13 @@ class Vote:
         return Trained(rule, [rule.statistic.reduce(rows) for rows in train])
 
     def score(self, model: Trained, rows: Array) -> Array:
+        padding = padding_of(rows)
+        rows = rows if padding is None else np.nan_to_num(rows)
         singly = model.rule.statistic.reduce(np.moveaxis(rows, -2, 0)[..., None, :])
         best = winners(model.score(singly, self._priors).values)
         # A tied row splits its vote, and a row with no winner spoils the count.
         shares = np.einsum("...c->...", best, dtype=float)
         shares[shares == 0] = np.nan
+        if padding is not None:
+            shares[padding.T] = np.inf
         return np.asarray((best / shares[..., None]).sum(axis=0))

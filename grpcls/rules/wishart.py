@@ -13,11 +13,12 @@ from grpcls.core.errors import InputError, listed
 from grpcls.core.linalg import Definite, asymmetric
 from grpcls.core.matrices import MatrixSum, Totals, triangle_side, unpack
 from grpcls.core.protocols import Problem, Traits
+from grpcls.core.ragged import padding_of, starts_of
 from grpcls.core.settings import Positive
 from grpcls.core.shapes import require_df
 from grpcls.rules.covariance import Fallback
 from grpcls.rules.requirements import option, require_larger, true_value
-from grpcls.theory.densities import BAYES, UNBIASED
+from grpcls.theory.densities import BAYES, UNBIASED, where_unbiased
 from grpcls.theory.wishart_densities import given_scale, given_total, likeliest_df
 
 
@@ -30,8 +31,10 @@ class CheckedSum(MatrixSum):
     """A row holds every entry, not only the upper triangle."""
 
     def reduce(self, rows: Array) -> Totals:
-        matrices = self.read(rows, "a group to classify")
-        return Totals(rows.shape[-2], matrices.sum(axis=-3))
+        if (padding := padding_of(rows)) is None:
+            return Totals(rows.shape[-2], self.read(rows, "a group to classify").sum(axis=-3))
+        matrices, sizes = self.read(rows[~padding], "a group to classify"), (~padding).sum(axis=-1)
+        return Totals(sizes, np.add.reduceat(matrices, starts_of(sizes)))
 
     def read(self, rows: Array, owner: str) -> Array:
         """Return the matrices, or refuse the first that is not symmetric and positive definite."""
@@ -81,7 +84,7 @@ class WishartRule:
     def traits(self) -> Traits:
         falls_back = self.estimator == "unbiased" and self.fallback == "bayes"
         spare = replace(self, estimator="bayes") if falls_back else None
-        return Traits(likelihood=True, fallback=spare)
+        return Traits(likelihood=True, takes_padding=True, fallback=spare)
 
     def adapt(self, problem: Problem) -> Self:
         if self.estimator == "unbiased":
@@ -123,10 +126,14 @@ class WishartRule:
         assert self.df is not None
         if self.estimator == "plugin":
             return by_class([given_scale(group, scale, self.df) for scale, _ in model])
-        exists = all(size > group.size for _, size in model)
-        sign = UNBIASED if self.estimator == "unbiased" and exists else BAYES
-        scores = by_class([given_total(group, *part, self.df, sign) for part in model])
-        return scores if exists or self.estimator == "bayes" else np.full_like(scores, -np.inf)
+
+        def estimate(sign: int, df: float = self.df) -> Array:
+            return by_class([given_total(group, *part, df, sign) for part in model])
+
+        if self.estimator == "bayes":
+            return estimate(BAYES)
+        largest = min(size for _, size in model) - 1
+        return where_unbiased(group.size, largest, lambda: estimate(UNBIASED))
 
 
 def _layout(problem: Problem) -> tuple[int, bool]:

@@ -8,7 +8,8 @@ import numpy as np
 from grpcls.core.arrays import Array
 from grpcls.core.linalg import Definite, gram, squared_length
 from grpcls.core.moments import Moments, ThinMoments
-from grpcls.theory.densities import Centre, wishart_ratio
+from grpcls.core.ragged import padding_of
+from grpcls.theory.densities import Centre, log_multigamma, wishart_ratio
 from grpcls.theory.quadrature import log_integral
 
 TOLERANCE = 1e-9
@@ -18,9 +19,10 @@ BLOCK_NUMBERS = 2**14
 """Terms of an integrand that are computed at once."""
 
 
-def log_student(distance: Array, dim: int, log_det: Array, df: float) -> Array:
+def log_student(distance: Array, dim: int, log_det: Array, df: Array | float) -> Array:
     """Return the T log density at a squared Mahalanobis ``distance`` from the centre."""
-    constant = math.lgamma((df + dim) / 2) - math.lgamma(df / 2) - dim / 2 * math.log(df * math.pi)
+    gammas = log_multigamma((df + dim) / 2) - log_multigamma(df / 2)
+    constant = gammas - dim / 2 * np.log(df * math.pi)
     return np.asarray(constant - log_det / 2 - (df + dim) / 2 * np.log1p(distance / df))
 
 
@@ -28,6 +30,8 @@ def independent_rows(rows: Array, centre: Array, scale: Definite, df: float) -> 
     """Return the log density of groups whose rows each have their own scale."""
     distances = squared_length(scale.whiten_rows(rows - centre[..., None, :]))
     densities = log_student(distances, rows.shape[-1], scale.log_det[..., None], df)
+    if (padding := padding_of(rows)) is not None:
+        densities[padding] = 0
     return np.asarray(np.einsum("...i->...", densities))
 
 

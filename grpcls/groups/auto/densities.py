@@ -65,7 +65,7 @@ class Effects:
         means = means_of(groups)
         scores[0] = [law.of_mean(means, groups.sizes) for law in self.laws]
         scores[2] = -np.cbrt(self.distances(sample, groups.sizes))
-        for members, stack in summarise(self.rule.statistic, groups):
+        for members, stack in summarise(self.rule.statistic, groups, padded=True):
             scores[1][:, members] = [law.of_scatter(stack) for law in self.laws]
         return scores.mT
 
