@@ -199,6 +199,14 @@ class ChecksTraining(Protocol):
 
 
 @runtime_checkable
+class ChecksModel(Protocol):
+    """A rule whose fit can fail on training data that looked sound."""
+
+    def check_model(self, model: Any, problem: Problem, /) -> None:
+        """Raise ``InputError`` naming the class and the cure."""
+
+
+@runtime_checkable
 class Explains(Protocol):
     """A rule with something to tell the user about the model it learned from a file."""
 

@@ -11,6 +11,7 @@ from grpcls.core.decision import Trained, as_seen
 from grpcls.core.errors import InputError, listed
 from grpcls.core.moments import MeanAndScatter
 from grpcls.core.protocols import (
+    ChecksModel,
     ChecksTraining,
     Explains,
     Problem,
@@ -116,6 +117,8 @@ def _trained(rule: Rule, parts: list[Groups | Summaries], problem: Problem) -> T
     trained = Trained(rule, [pooled(rule.statistic, part) for part in parts])
     if isinstance(rule, ChecksTraining):
         rule.check(trained.train, problem)
+    if isinstance(rule, ChecksModel):
+        rule.check_model(trained.model, problem)
     return trained
 
 

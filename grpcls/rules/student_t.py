@@ -23,13 +23,14 @@ from grpcls.rules.requirements import (
     true_value,
 )
 from grpcls.theory.densities import Centre
-from grpcls.theory.student_densities import TOLERANCE, fit_student, independent_rows, two_scales
+from grpcls.theory.student_densities import independent_rows, two_scales
+from grpcls.theory.student_fit import TOLERANCE, fit_student
 
 DF_CHOICES = (100.0, 30.0, 15.0, 8.0, 5.0, 3.0, 2.0, 1.0)
 CHOICE_ROWS = 5000
 """The rows of a class, evenly spaced, that are enough to choose among them."""
-CHOICE_TOLERANCE, CHECK_TOLERANCE = 3e-2, 1e-4
-"""A rough fit has nearly the best likelihood, and a finer one shows that it does not collapse."""
+CHOICE_TOLERANCE = 3e-2
+"""A rough fit has nearly the best likelihood."""
 
 
 @dataclass(frozen=True)
@@ -85,7 +86,9 @@ class StudentTRule:
     def check(self, train: Sequence[Any], problem: Problem) -> None:
         moments = train if self.shared_scale else [MeanAndScatter().reduce(rows) for rows in train]
         require_full_rank(problem, moments, self._common)
-        for name, family in zip(problem.classes, self.fit(train, CHECK_TOLERANCE), strict=False):
+
+    def check_model(self, model: Sequence[Family], problem: Problem) -> None:
+        for name, family in zip(problem.classes, model, strict=False):
             if np.isnan(family.matrix.log_det):
                 owner = "the classes have" if self._common else f'class "{name}" has'
                 raise InputError(

@@ -1,7 +1,6 @@
-"""Student T densities of a group, and the maximum-likelihood fit to a sample."""
+"""Student T densities of a group."""
 
 import math
-from collections.abc import Sequence
 
 import numpy as np
 
@@ -12,9 +11,6 @@ from grpcls.core.ragged import padding_of
 from grpcls.theory.densities import Centre, log_multigamma, wishart_ratio
 from grpcls.theory.quadrature import log_integral
 
-TOLERANCE = 1e-9
-"""The fit has converged when no row's weight changes by more than this share."""
-MAX_STEPS = 2000
 BLOCK_NUMBERS = 2**14
 """Terms of an integrand that are computed at once."""
 
@@ -84,49 +80,3 @@ def _spectrum(group: Moments, metric: Definite, white_gap: Array) -> tuple[Array
         values, axes = np.linalg.eigh(np.nan_to_num(white))
         loads = values * np.matvec(axes.mT, white_gap) ** 2
     return np.moveaxis(np.maximum(values, 0), -1, 0), np.moveaxis(np.maximum(loads, 0), -1, 0)
-
-
-def fit_student(
-    samples: Sequence[Array], df: float, tolerance: float = TOLERANCE
-) -> tuple[list[Array], Array]:
-    """Return each sample's centre and the scale matrix that they share, by maximum likelihood.
-
-    Rows ``(..., size, dim)`` are reweighted by ``1 / (df + distance)`` until the weights settle,
-    and each trial leaves the loop when its own have. The scale is NaN where they never do: it
-    collapses when too many rows lie in one plane.
-    """
-    stack, dim = samples[0].shape[:-2], samples[0].shape[-1]
-    origins = [rows.mean(axis=-2) for rows in samples]
-    # Rows lie along the last axis, which is long, and are kept about their current centre.
-    parts = [
-        np.ascontiguousarray((rows - origin[..., None, :]).mT).reshape(-1, dim, rows.shape[-2])
-        for rows, origin in zip(samples, origins, strict=True)
-    ]
-    weights = [np.ones((len(part), part.shape[-1])) for part in parts]
-    centres = [origin.reshape(-1, dim) for origin in origins]
-    active = np.arange(len(parts[0]))
-    scales = np.full((len(active), dim, dim), np.nan)
-    for _ in range(MAX_STEPS):
-        scatter, total = np.zeros((len(active), dim, dim)), np.zeros((len(active), 1))
-        for part, weight, centre in zip(parts, weights, centres, strict=True):
-            mass = weight.sum(axis=-1, keepdims=True)
-            step = np.matvec(part, weight) / mass
-            part -= step[..., None]
-            centre[active] += step
-            scatter += (part * weight[:, None]) @ part.mT
-            total += mass
-        scale = Definite(scatter / total[..., None])
-        whitener, change = np.ascontiguousarray(scale.whitener), np.zeros(len(active))
-        for index, part in enumerate(parts):
-            fresh = 1 / (df + squared_length((whitener @ part).mT))
-            change = np.maximum(change, np.abs(fresh / weights[index] - 1).max(axis=-1))
-            weights[index] = fresh
-        settled = change <= tolerance
-        scales[active[settled]] = scale.matrix[settled]
-        going = (change > tolerance) & (np.min([w.min(axis=-1) for w in weights], axis=0) > 1e-100)
-        if not going.any():
-            break
-        if not going.all():
-            active = active[going]
-            parts, weights = [part[going] for part in parts], [weight[going] for weight in weights]
-    return [centre.reshape(*stack, dim) for centre in centres], scales.reshape(*stack, dim, dim)

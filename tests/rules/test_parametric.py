@@ -13,7 +13,7 @@ from grpcls.core.moments import MeanAndScatter, Moments, ThinMoments
 from grpcls.distributions.normal import Normal
 from grpcls.distributions.wishart import Wishart
 from grpcls.rules import build_rule
-from grpcls.theory.student_densities import fit_student
+from grpcls.theory.student_fit import fit_student
 from grpcls.theory.wishart_densities import likeliest_df
 
 COMMON = {"covariance": "common"}
