@@ -13,6 +13,8 @@ from grpcls.core.kernel import kernel
 ScoreFunction = Literal["normal", "linear", "median", "savage"]
 
 _PIVOTS = 7
+_LANES = 256
+"""Searches in lock step: enough to hide each other's waits for memory."""
 _at = np.uint64  # in a kernel, an unsigned index skips the test for a negative one
 
 
@@ -85,12 +87,24 @@ def _place(groups: Array, trains: Array, table: Array, out: Array) -> None:
     The sums are first taken as if the group's values came before equal training values.
     """
     size, train_size = groups.shape[1], trains.shape[1]
-    steps = table[2::2] - table[:-1:2]
-    under, pivots = np.empty(size, dtype=np.int64), np.empty(_PIVOTS)
+    steps, room = table[2::2] - table[:-1:2], max(1, _LANES // size) * size
+    reach = room // size * len(trains)
+    values, counts, pivots = np.empty(room), np.empty(room, dtype=np.int64), np.empty(_PIVOTS)
     for first, train in enumerate(trains):  # one at a time, while it is in the cache
+        used = held = 0
         for index in range(first, len(groups), len(trains)):
             group = groups[index]
-            _count_under(group, train, under, pivots)
+            if size > _LANES:
+                _count_in_windows(group, train, counts, pivots)
+                used = 0
+            elif used == held:  # short groups are searched for together
+                used = held = 0
+                for ahead in range(index, min(len(groups), index + reach), len(trains)):
+                    for k in range(size):
+                        values[_at(held + k)] = groups[ahead, k]
+                    held += size
+                _count_under(values[:held], train, counts, pivots)
+            under, used = counts[used:], used + size
             passed, score, spread, ties = 0.0, 0.0, 0.0, 0
             for k in range(size):
                 offset = under[k] + k - (size + train_size - 1) / 2
@@ -124,13 +138,40 @@ def _share_ties(
         while last < len(group) and group[last] == value:
             last += 1
         if below < len(train) and train[below] == value:
-            run, tied = last - first, np.searchsorted(train, value, side="right") - below
+            run, tied = last - first, _run_length(train, below)
             offset = below + (first + last - len(group) - len(train)) / 2
             passed += run * tied / 2
             score += tied * (table[first + last] - table[2 * last])
             spread += run * tied * (offset + tied / 3 + run / 6)
         first = last
     return passed, score, spread
+
+
+@kernel
+def _run_length(ordered: Array, start: int) -> int:
+    """Count the numbers that equal the one at ``start``, in strides that double and then halve."""
+    length = stride = 1
+    growing = True
+    while stride:
+        last = start + length + stride - 1
+        fits = last < len(ordered) and ordered[last] == ordered[start]
+        length += stride * fits
+        growing &= fits
+        stride = stride * 2 if growing else stride // 2
+    return length
+
+
+@kernel
+def _count_in_windows(values: Array, ordered: Array, under: Array, pivots: Array) -> None:
+    """Go through many sorted values piece by piece. Each needs only a window of ``ordered``."""
+    low = 0
+    for start in range(0, len(values), _LANES):
+        piece = values[start : start + _LANES]
+        high = min(int(np.searchsorted(ordered, piece[-1])), len(ordered) - 1)
+        _count_under(piece, ordered[low : high + 1], under[start:], pivots)
+        for k in range(start, start + len(piece)):
+            under[k] += low
+        low = high
 
 
 @kernel

@@ -77,15 +77,19 @@ class Groups:
         """Drop the rows that have a missing cell."""
         return self.keep_rows(np.asarray(~np.isnan(self.rows).any(axis=1)))
 
-    def stacks(self, padded: bool = False) -> Iterator[tuple[Array, Array]]:
+    def stacks(
+        self, padded: bool = False, numbers: int | None = None
+    ) -> Iterator[tuple[Array, Array]]:
         """Yield group indices with their rows ``(groups, size, dim)``, skipping empty groups.
 
         If ``padded``, groups of near sizes share a stack, and the shorter ones end in missing rows.
+        A stack holds about so many ``numbers``; by default it fits the processor's cache.
         """
         starts, dim = self.starts, self.rows.shape[-1]
         for members in _of_like_size(self.sizes, MOST_PADDING // dim if padded else 0):
             longest = int(self.sizes[members[-1]])
-            step = max(1, min(STACK_NUMBERS // (longest * dim), MATRIX_NUMBERS // dim**2))
+            cached = min(STACK_NUMBERS // (longest * dim), MATRIX_NUMBERS // dim**2)
+            step = max(1, cached if numbers is None else numbers // (longest * dim))
             for first in range(0, len(members), step):
                 chosen = members[first : first + step]
                 times = np.arange(self.sizes[chosen[-1]])

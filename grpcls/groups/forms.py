@@ -8,8 +8,8 @@ import numpy as np
 from grpcls.core.arrays import GAP, Array
 from grpcls.core.errors import InputError
 from grpcls.core.moments import Mean, MeanAndScatter, Means, Moments
-from grpcls.core.protocols import Statistic
-from grpcls.core.ragged import Groups, Summaries
+from grpcls.core.protocols import Relative, Statistic
+from grpcls.core.ragged import STACK_NUMBERS, Groups, Summaries
 
 
 def summarise(
@@ -17,7 +17,11 @@ def summarise(
 ) -> Iterator[tuple[Array, Any]]:
     """Yield the indices of groups of one size, or of any if ``padded``, with their summaries."""
     if isinstance(groups, Groups):
-        for members, rows in groups.stacks(padded):
+        # Each stack of a relative statistic goes through all the training data, so it gets few.
+        numbers = STACK_NUMBERS * (1 + groups.rows.shape[1] // 16)
+        for members, rows in groups.stacks(
+            padded, numbers if isinstance(statistic, Relative) else None
+        ):
             yield members, statistic.reduce(rows)
         return
     if not isinstance(statistic, MeanAndScatter | Mean):

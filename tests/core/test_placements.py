@@ -50,6 +50,18 @@ def test_every_training_size_is_searched_rightly():
         assert place(group, train)[0] == pytest.approx((train < group[:, None]).mean() - 0.5)
 
 
+@pytest.mark.parametrize(
+    ("count", "size", "train_size"), [(300, 3, 500), (3, 256, 40), (2, 257, 1), (2, 1500, 3000)]
+)
+def test_many_short_groups_and_long_ones_are_searched_rightly(count, size, train_size):
+    rng, statistic = np.random.default_rng(4), Placements()
+    groups = rng.normal(scale=2, size=(count, size, 2)).round(2)
+    train = rng.normal(size=(train_size, 2)).round(2)
+    placed = statistic.relate([statistic.reduce(train)], statistic.reduce(groups))
+    expected = np.sign(groups[:, :, None] - train).mean(axis=(1, 2)) / 2
+    assert_allclose(placed.location[:, 0], expected, atol=1e-15)
+
+
 @pytest.mark.parametrize("train_axes", [(), (4,)], ids=["shared", "per trial"])
 def test_leading_axes_and_features_broadcast(train_axes):
     rng, statistic = np.random.default_rng(2), Placements()

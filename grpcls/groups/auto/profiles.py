@@ -1,5 +1,7 @@
 """Each group described by a fixed number of numbers, for classifiers that take one row."""
 
+from collections.abc import Callable
+
 import numpy as np
 
 from grpcls.core.arrays import Array
@@ -19,7 +21,8 @@ def profiles(groups: Groups | Summaries, stages: int) -> dict[str, Array]:
     is left out on purpose: it more often tells how the data were collected than what they are.
     """
     if isinstance(groups, Summaries):
-        return _of_moments(groups.means, groups.scatters / groups.sizes[:, None, None])
+        covariances = groups.scatters / groups.sizes[:, None, None]
+        return _of_moments(groups.means, np.maximum(diagonal(covariances), 0), lambda: covariances)
     tables: dict[str, Array] = {}
     for members, rows in groups.stacks():
         for name, values in _of_rows(rows, stages).items():
@@ -29,25 +32,24 @@ def profiles(groups: Groups | Summaries, stages: int) -> dict[str, Array]:
     return tables
 
 
-def _of_moments(means: Array, covariances: Array) -> dict[str, Array]:
-    variances = np.maximum(diagonal(covariances), 0)
+def _of_moments(
+    means: Array, variances: Array, covariances: Callable[[], Array]
+) -> dict[str, Array]:
+    """The covariances are computed only for few columns."""
     tables = {"mean": means, "spread": np.log(np.sqrt(variances) + FLOOR)}
     if 1 < means.shape[-1] <= MOST_CORRELATED:
         first, second = np.triu_indices(means.shape[-1], 1)
         sd = np.sqrt(variances + FLOOR**2)
-        tables["correlation"] = covariances[:, first, second] / (sd[:, first] * sd[:, second])
+        tables["correlation"] = covariances()[:, first, second] / (sd[:, first] * sd[:, second])
     return tables
 
 
 def _of_rows(rows: Array, stages: int) -> dict[str, Array]:
-    size, dim = rows.shape[1:]
+    size = rows.shape[1]
     means = rows.mean(axis=1)
     centred = rows - means[:, None]
     variances = np.einsum("gti,gti->gi", centred, centred) / size
-    if dim <= MOST_CORRELATED:
-        tables = _of_moments(means, gram(centred) / size)
-    else:
-        tables = {"mean": means, "spread": np.log(np.sqrt(variances) + FLOOR)}
+    tables = _of_moments(means, variances, lambda: gram(centred) / size)
     ordered, thirds = np.sort(rows, axis=1), _averaging(size, 3) @ rows
     lagged = np.einsum("gti,gti->gi", centred[:, 1:], centred[:, :-1]) / size
     steps = np.abs(np.diff(rows, axis=1)).sum(axis=1) / max(1, size - 1)

@@ -4,8 +4,8 @@ from collections.abc import Callable, Sequence
 from typing import Protocol
 
 import numpy as np
+from scipy.linalg import cho_factor, cho_solve
 from sklearn.ensemble import ExtraTreesClassifier
-from sklearn.kernel_ridge import KernelRidge
 
 from grpcls.core.arrays import Array
 from grpcls.core.linalg import squared_length
@@ -13,6 +13,7 @@ from grpcls.groups.auto.members import Sample
 from grpcls.groups.sampling import fair_sample
 
 MOST_KERNEL_GROUPS = 1200
+KERNEL_RIDGE = 0.1
 KERNEL_BLOCK = 256
 """Groups scored at once, whose kernel stays in the processor's cache."""
 MOST_FOREST_GROUPS = 3000
@@ -112,19 +113,23 @@ class BestSummaries:
 
 
 class Kernel:
-    """Kernel ridge regression on the classes' indicators, or a least-squares SVM."""
+    """Kernel ridge regression on the classes' indicators, or a least-squares SVM.
+
+    Each class has the same weight, so a common one gets a larger ridge.
+    """
 
     def __init__(self, table: Array, targets: Array) -> None:
         chosen = fair_sample(targets, MOST_KERNEL_GROUPS)
         self.table, targets = table[chosen], targets[chosen]
         counts = np.bincount(targets)
         indicators = np.eye(len(counts))[targets] - 1 / len(counts)
-        self.ridge = KernelRidge(alpha=0.1, kernel="precomputed")
-        self.ridge.fit(self._kernel(self.table), indicators, counts.mean() / counts[targets])
+        kernel = self._kernel(self.table)
+        kernel.flat[:: len(kernel) + 1] += KERNEL_RIDGE * counts[targets] / counts.mean()
+        self.coefficients = cho_solve(cho_factor(kernel.T, overwrite_a=True), indicators)
 
     def scores(self, table: Array) -> Array:
         blocks = np.split(table, range(KERNEL_BLOCK, len(table), KERNEL_BLOCK))
-        return np.concatenate([self._kernel(block) @ self.ridge.dual_coef_ for block in blocks])
+        return np.concatenate([self._kernel(block) @ self.coefficients for block in blocks])
 
     def _kernel(self, table: Array) -> Array:
         """A Gaussian kernel, plus the constant that stands for an intercept."""
@@ -154,9 +159,10 @@ class Forest:
 
 def squared_distances(rows: Array, others: Array) -> Array:
     """Return the squared distance of each of ``rows`` from each of ``others``."""
-    distances = (-2 * rows) @ others.T
-    distances += squared_length(rows)[:, None]
-    distances += squared_length(others)
+    # Two more columns let one matrix product add the squared lengths too.
+    left = np.column_stack([rows, squared_length(rows), np.ones(len(rows))])
+    right = np.column_stack([-2 * others, np.ones(len(others)), squared_length(others)])
+    distances = left @ right.T
     return np.asarray(np.maximum(distances, 0, out=distances))
 
 
