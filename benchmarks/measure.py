@@ -10,6 +10,13 @@ from pathlib import Path
 from typing import NamedTuple
 
 GRPCLS = (sys.executable, "-m", "grpcls")
+_LAUNCHER = """
+import resource, subprocess, sys, time
+start = time.perf_counter()
+subprocess.run(sys.argv[1:], stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL, check=True)
+print(time.perf_counter() - start, resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss)
+"""
+"""A process inherits the peak memory of the one that starts it, so that one must be small."""
 
 
 class Comparison(NamedTuple):
@@ -53,17 +60,11 @@ def process_usage(command: Sequence[object], repeats: int = 3) -> Usage:
     The first run is not counted, unless there are no ``repeats``.
     """
     environment = {key: os.environ[key] for key in os.environ.keys() - {"PYTHONDONTWRITEBYTECODE"}}
+    launch = [sys.executable, "-S", "-c", _LAUNCHER, *map(str, command)]
     runs = []
     for _ in range(repeats + 1):
-        start = time.perf_counter()
-        quiet = subprocess.DEVNULL
-        child = subprocess.Popen(
-            list(map(str, command)), env=environment, stdout=quiet, stderr=quiet
+        seconds, memory = subprocess.check_output(launch, env=environment).split()
+        runs.append(
+            Usage(float(seconds), int(memory) / (2**20 if sys.platform == "darwin" else 2**10))
         )
-        _, status, usage = os.wait4(child.pid, 0)
-        child.returncode = os.waitstatus_to_exitcode(status)
-        if child.returncode:
-            raise subprocess.CalledProcessError(child.returncode, child.args)
-        kilobytes = usage.ru_maxrss / (1024 if sys.platform == "darwin" else 1)
-        runs.append(Usage(time.perf_counter() - start, kilobytes / 1024))
     return Usage(*map(min, zip(*(runs[1:] or runs), strict=True)))

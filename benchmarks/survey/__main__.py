@@ -2,6 +2,7 @@
 
 import csv
 import sys
+import warnings
 from itertools import chain
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -18,6 +19,7 @@ from grpcls import InputError
 @click.argument("words", nargs=-1)
 def main(words: tuple[str, ...]) -> None:
     """Survey the cases whose interface, input or item hold all the WORDS; by default, all."""
+    warnings.filterwarnings("ignore", "p-value (capped|floored)")
     writer = csv.writer(sys.stdout, lineterminator="\n")
     writer.writerow(COLUMNS)
     with TemporaryDirectory() as folder, threadpool_limits(1):

@@ -21,6 +21,8 @@ class Work(NamedTuple):
     floor: Task
     """Just draws or reads the data."""
     script: Task | None = None
+    script_share: float = 1
+    """The share of the job that a slow script does."""
 
 
 class Case(NamedTuple):
@@ -32,9 +34,13 @@ class Case(NamedTuple):
     def row(self) -> list[object]:
         """Measure the job at a tenth of its size, which also warms it up, and then in full."""
         small, _ = _usage(self.at_scale(SMALL).ours, warm_up=True)
-        ours, floor, script = self.at_scale(1)
+        ours, floor, script, share = self.at_scale(1)
         seconds, megabytes = _usage(ours)
-        ratios = [seconds / _seconds(floor), seconds / small, script and _seconds(script) / seconds]
+        ratios = [
+            seconds / _seconds(floor),
+            seconds / small,
+            script and _seconds(script) / share / seconds,
+        ]
         return [*self[:3], *(x and float(f"{x:.3g}") for x in (seconds, megabytes, *ratios))]
 
 

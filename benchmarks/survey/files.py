@@ -10,8 +10,8 @@ import polars as pl
 
 import grpcls
 from benchmarks.measure import GRPCLS
+from benchmarks.survey import plain, scripts
 from benchmarks.survey.cases import Case, Task, Work
-from benchmarks.survey.scripts import FOR_RULES, FOR_TESTS
 from benchmarks.survey.simulations import MARKOV, TWO_CLASSES
 from grpcls.homogeneity import TESTS
 from grpcls.rules import RULES
@@ -24,6 +24,7 @@ OPTIONS = {
     "markov-chain": {"options": {"order": 1, "backoff": 5, "position": False}},
     "student-t": {"options": {"df": 5}},
 }
+CHOOSING = ("markov-chain choosing its options", "student-t choosing its df")
 
 
 class Shape(NamedTuple):
@@ -60,9 +61,9 @@ READINGS = {"many groups": (5, 20), "50 objects": (50, 20), "long": (5, 8_000)}
 
 def cases(folder: Path) -> Iterator[Case]:
     for name, shape in SHAPES.items():
-        for rule in ["auto", *RULES.homes]:
-            if _suits(rule, shape):
-                yield Case("classify()", name, rule, partial(_classify, folder, name, rule))
+        for item in ["auto", *RULES.homes, *CHOOSING]:
+            if _suits(item.split()[0], shape):
+                yield Case("classify()", name, item, partial(_classify, folder, name, item))
     for rule in ("auto", "normal-bayes"):
         for name in ("tiny groups", "all sizes differ"):
             for interface in ("classify", "evaluate", "fit", "frame", "estimator"):
@@ -82,10 +83,11 @@ def _suits(rule: str, shape: Shape) -> bool:
     return rule != "optimal" and not (rule in TWO_CLASSES and shape.classes > 2)
 
 
-def _classify(folder: Path, name: str, rule: str, scale: float) -> Work:
+def _classify(folder: Path, name: str, item: str, scale: float) -> Work:
+    rule = item.split()[0]
     path = _table(folder, name, scale, rule in MARKOV or SHAPES[name].states > 5)
-    ours = partial(grpcls.classify, path, rule=rule, **OPTIONS.get(rule, {}))
-    return _work(ours, path, FOR_RULES.get(rule))
+    ours = partial(grpcls.classify, path, rule=rule, **OPTIONS.get(item, {}))
+    return _work(ours, path, scripts.FOR_RULES.get(item))
 
 
 def _otherwise(folder: Path, name: str, rule: str, interface: str, scale: float) -> Work:
@@ -105,7 +107,8 @@ def _otherwise(folder: Path, name: str, rule: str, interface: str, scale: float)
 
 def _homogeneity(folder: Path, name: str, test: str, scale: float) -> Work:
     path = _readings(folder, name, scale)
-    return _work(partial(grpcls.check_homogeneity, path, test=test), path, FOR_TESTS.get(test))
+    script = partial(scripts.homogeneity, plain.TESTS[test]) if test in plain.TESTS else None
+    return _work(partial(grpcls.check_homogeneity, path, test=test), path, script)
 
 
 def _work(ours: Task | list[object], path: Path, script: Callable | None = None) -> Work:

@@ -1,10 +1,13 @@
 """The obvious pandas and SciPy scripts for the surveyed files. Each returns its answers."""
 
+from collections.abc import Callable
 from pathlib import Path
 
 import numpy as np
 import pandas as pd
 from scipy import spatial, stats
+
+from benchmarks.survey.plain import RANK_RULES, fit_normal, fit_student, lagged_density
 
 
 def mean(path: Path) -> np.ndarray:
@@ -27,19 +30,33 @@ def normal(path: Path) -> np.ndarray:
     return _summed(path, lambda rows: stats.multivariate_normal(rows.mean(), rows.cov()))
 
 
+def vote(path: Path) -> np.ndarray:
+    train, new = _split(path)
+    logs = [fit_normal(rows.to_numpy()).logpdf(new) for _, rows in train.groupby(level="label")]
+    votes = pd.get_dummies(pd.Series(np.argmax(logs, axis=0), new.index))
+    return _best(votes)
+
+
+def autoregression(path: Path) -> np.ndarray:
+    train, new = (
+        pd.concat([rows.groupby(level="group").shift(), rows], axis=1).dropna()
+        for rows in _split(path)
+    )
+    logs = [lagged_density(rows.to_numpy(), new.to_numpy()) for _, rows in train.groupby("label")]
+    return _best(pd.DataFrame(np.transpose(logs), new.index))
+
+
+def chi_square(path: Path) -> np.ndarray:
+    def fit(rows: pd.DataFrame):
+        return stats.gamma(*stats.gamma.fit(rows, floc=0))
+
+    train, new = (rows["x1"] for rows in _split(path))
+    logs = {label: fit(rows).logpdf(new) for label, rows in train.groupby(level="label")}
+    return _best(pd.DataFrame(logs, new.index))
+
+
 def student_t(path: Path) -> np.ndarray:
-    return _summed(path, lambda rows: _fit_student(rows.to_numpy(), df=5))
-
-
-def _fit_student(rows: np.ndarray, df: float):
-    """Maximise the likelihood by the usual reweighting, which SciPy lacks."""
-    weights, before = np.ones(len(rows)), 0
-    while np.abs(before / weights - 1).max() > 1e-9:
-        centre = np.average(rows, axis=0, weights=weights)
-        scale = np.cov(rows.T, aweights=weights, bias=True)
-        distances = np.sum((rows - centre) @ np.linalg.inv(scale) * (rows - centre), axis=1)
-        weights, before = 1 / (df + distances), weights
-    return stats.multivariate_t(centre, scale, df=df)
+    return _summed(path, lambda rows: fit_student(rows.to_numpy()))
 
 
 def chain(path: Path) -> np.ndarray:
@@ -55,9 +72,9 @@ def chain(path: Path) -> np.ndarray:
     return pd.DataFrame(logs).groupby(groups[new]).sum().to_numpy().argmax(axis=1)
 
 
-def friedman(path: Path) -> list[float]:
+def homogeneity(test: Callable[[np.ndarray], float], path: Path) -> list[float]:
     return [
-        stats.friedmanchisquare(*rows["x"].to_numpy().reshape(rows["object"].nunique(), -1)).pvalue
+        test(rows["x"].to_numpy().reshape(rows["object"].nunique(), -1))
         for _, rows in pd.read_csv(path).groupby("group")
     ]
 
@@ -72,17 +89,22 @@ def _split(path: Path) -> tuple[pd.DataFrame, pd.DataFrame]:
 def _summed(path: Path, fit) -> np.ndarray:
     train, new = _split(path)
     logs = {label: fit(rows).logpdf(new) for label, rows in train.groupby(level="label")}
-    return pd.DataFrame(logs, new.index).groupby(level="group").sum().to_numpy().argmax(axis=1)
+    return _best(pd.DataFrame(logs, new.index))
+
+
+def _best(logs: pd.DataFrame) -> np.ndarray:
+    return logs.groupby(level="group").sum().to_numpy().argmax(axis=1)
 
 
 FOR_RULES = {
     "mean": mean,
-    "rank-sum": ranks,
-    "rank-nearest": ranks,
+    **dict.fromkeys(RANK_RULES, ranks),
     "normal-plugin": normal,
     "normal-unbiased": normal,
     "normal-bayes": normal,
+    "vote": vote,
     "student-t": student_t,
+    "gauss-markov": autoregression,
+    "wishart": chi_square,
     "markov-chain": chain,
 }
-FOR_TESTS = {"concordance": friedman}

@@ -7,12 +7,15 @@ from typing import NamedTuple
 import numpy as np
 
 import grpcls
+from benchmarks.survey import plain
 from benchmarks.survey.cases import Case, Work
 from grpcls.homogeneity import TESTS
 from grpcls.rules import RULES
 
 NUMBERS = 10**7
 """Observed numbers in one case, if its rows were all drawn."""
+SCRIPTED_TRIALS = 20
+"""A script runs trial by trial, so a few of them tell its time."""
 MARKOV = [name for name in RULES.homes if name.startswith("markov")]
 TWO_CLASSES = ("rank-sum", "scores-sum")
 
@@ -70,9 +73,7 @@ def cases() -> Iterator[Case]:
     for law, keys in LAWS.items():
         classes = partial(_shifted, {"distribution": law, **keys})
         for name in ("tiny groups", "groups of 10^6"):
-            yield Case(
-                "simulate", name, f"{law} law", partial(_errors, SHAPES[name], "mean", classes)
-            )
+            yield Case("simulate", name, f"{law} law", partial(_law, SHAPES[name], classes))
     for name, objects, rounds in (("5 objects", 5, 20), ("50 objects", 50, 20), ("long", 5, 10**4)):
         for test in TESTS.homes:
             yield Case("simulate", name, f"{test} test", partial(_tests, test, objects, rounds))
@@ -90,7 +91,20 @@ def _errors(full: Shape, rule: str, classes: Callable[[Shape], list], scale: flo
     }
     if rule == "markov-subclass":
         spec["classes"] = {law["subclass"]: law for law in spec["classes"].values()}
-    return _work(spec, trials, shape.numbers)
+    trial = partial(_plain_trial, rule, shape) if rule in plain.RULES else None
+    return _work(spec, trials, shape.numbers, trial)
+
+
+def _law(shape: Shape, classes: Callable[[Shape], list], scale: float) -> Work:
+    """The script draws normal rows, so it is no peer for another law."""
+    return _errors(shape, "mean", classes, scale)._replace(script=None)
+
+
+def _plain_trial(rule: str, shape: Shape, rng: np.random.Generator) -> np.ndarray:
+    draw = partial(rng.standard_t, 5) if rule == "student-t" else rng.standard_normal
+    train = draw((shape.classes, shape.train_size, shape.dim))
+    groups = draw((shape.classes, shape.group_size, shape.dim))
+    return np.argmax([plain.RULES[rule](rows, groups) for rows in train], axis=0)
 
 
 def _tests(test: str, objects: int, rounds: int, scale: float) -> Work:
@@ -102,14 +116,25 @@ def _tests(test: str, objects: int, rounds: int, scale: float) -> Work:
         "odd": {"distribution": "normal", "shift": 0.5},
         "tests": [test],
     }
-    return _work(spec, round(scale * NUMBERS / (2 * objects * rounds)), 2 * objects * rounds)
+
+    def trial(rng: np.random.Generator) -> list[float]:
+        return list(map(plain.TESTS[test], rng.standard_normal((2, objects, rounds))))
+
+    numbers = 2 * objects * rounds
+    trials = round(scale * NUMBERS / numbers)
+    return _work(spec, trials, numbers, trial if test in plain.TESTS else None)
 
 
-def _work(spec: dict, trials: int, numbers: int) -> Work:
+def _work(spec: dict, trials: int, numbers: int, plain_trial: Callable | None) -> Work:
     def simulate() -> None:
         assert not grpcls.simulate(spec, trials=trials, workers=1).failures
 
-    return Work(simulate, lambda: np.random.default_rng(1).standard_normal(trials * numbers))
+    def script() -> list:
+        return [plain_trial(rng) for _ in range(few)]
+
+    rng, few = np.random.default_rng(1), min(trials, SCRIPTED_TRIALS)
+    floor = partial(rng.standard_normal, trials * numbers)
+    return Work(simulate, floor, plain_trial and script, few / trials)
 
 
 def _classes_for(rule: str) -> Callable[[Shape], list]:

@@ -1,0 +1,93 @@
+"""The obvious NumPy and SciPy code for one trial or one group.
+
+A rule scores groups ``(groups, size, dim)`` by one class's training rows. A test takes readings
+``(objects, rounds)``.
+"""
+
+import numpy as np
+from scipy import stats
+
+RANK_RULES = ("rank-sum", "rank-nearest", "scores-sum", "scores-nearest", "rank-location-scale")
+"""All are compared with the script for the simplest, ``rank-nearest``."""
+
+
+def fit_normal(rows: np.ndarray):
+    return stats.multivariate_normal(rows.mean(axis=0), np.cov(rows.T))
+
+
+def fit_student(rows: np.ndarray, df: float = 5):
+    """Maximise the likelihood by the usual reweighting, which SciPy lacks."""
+    weights, before = np.ones(len(rows)), 0
+    while np.abs(before / weights - 1).max() > 1e-9:
+        centre = np.average(rows, axis=0, weights=weights)
+        scale = np.atleast_2d(np.cov(rows.T, aweights=weights, bias=True))
+        distances = np.sum((rows - centre) @ np.linalg.inv(scale) * (rows - centre), axis=1)
+        weights, before = 1 / (df + distances), weights
+    return stats.multivariate_t(centre, scale, df=df)
+
+
+def lagged_density(train: np.ndarray, new: np.ndarray) -> np.ndarray:
+    """Regress the second half of the columns on the first, and score the residuals of ``new``."""
+    (before, after), (known, asked) = np.hsplit(train, 2), np.hsplit(new, 2)
+    slopes = np.linalg.lstsq(before - before.mean(axis=0), after)[0]
+    return fit_normal(after - before @ slopes).logpdf(asked - known @ slopes)
+
+
+def mean(train: np.ndarray, groups: np.ndarray) -> np.ndarray:
+    return -np.sum((groups.mean(axis=1) - train.mean(axis=0)) ** 2, axis=1)
+
+
+def ranks(train: np.ndarray, groups: np.ndarray) -> np.ndarray:
+    under = [np.searchsorted(np.sort(x), own) for x, own in zip(train.T, groups.T, strict=True)]
+    return -np.sum((np.mean(under, axis=1) / len(train) - 0.5) ** 2, axis=0)
+
+
+def normal(train: np.ndarray, groups: np.ndarray) -> np.ndarray:
+    return fit_normal(train).logpdf(groups).sum(axis=1)
+
+
+def student_t(train: np.ndarray, groups: np.ndarray) -> np.ndarray:
+    rows = groups.reshape(-1, groups.shape[-1])
+    return fit_student(train).logpdf(rows).reshape(len(groups), -1).sum(axis=1)
+
+
+def autoregression(train: np.ndarray, groups: np.ndarray) -> np.ndarray:
+    pairs = np.dstack([groups[:, :-1], groups[:, 1:]]).reshape(-1, 2 * train.shape[1])
+    logs = lagged_density(np.hstack([train[:-1], train[1:]]), pairs)
+    return logs.reshape(len(groups), -1).sum(axis=1)
+
+
+def concordance(readings: np.ndarray) -> float:
+    return stats.friedmanchisquare(*readings).pvalue
+
+
+def rank_sum(readings: np.ndarray) -> float:
+    objects, rounds = readings.shape
+    gaps = stats.rankdata(readings, axis=0).sum(axis=1) - rounds * (objects + 1) / 2
+    return 2 * objects * stats.norm.sf(abs(gaps).max() / (rounds * (objects**2 - 1) / 12) ** 0.5)
+
+
+def pearson(readings: np.ndarray) -> float:
+    edges = np.quantile(readings, np.linspace(0, 1, min(10, readings.shape[1] // 5) + 1))
+    return stats.chi2_contingency([np.histogram(own, edges)[0] for own in readings]).pvalue
+
+
+def distributions(readings: np.ndarray) -> float:
+    """SciPy's one test on the distribution functions of several samples."""
+    return stats.anderson_ksamp(readings, variant="continuous").pvalue
+
+
+RULES = {
+    "mean": mean,
+    **dict.fromkeys(RANK_RULES, ranks),
+    **dict.fromkeys(("normal-plugin", "normal-unbiased", "normal-bayes", "vote"), normal),
+    "student-t": student_t,
+    "gauss-markov": autoregression,
+}
+TESTS = {
+    "concordance": concordance,
+    "rank-sum": rank_sum,
+    "pearson": pearson,
+    "kolmogorov": distributions,
+    "cramer-von-mises": distributions,
+}
