@@ -1,13 +1,25 @@
 """One surveyed job, and how it is measured."""
 
+import gc
 import time
 import tracemalloc
 from collections.abc import Callable
+from timeit import timeit
 from typing import NamedTuple
 
 from benchmarks.measure import process_usage
 
-COLUMNS = ("interface", "input", "item", "seconds", "MB", "over floor", "growth", "script over us")
+COLUMNS = (
+    "interface",
+    "input",
+    "item",
+    "seconds",
+    "MB",
+    "over floor",
+    "growth",
+    "script over us",
+    "script's growth",
+)
 SMALL = 0.1
 
 Task = Callable[[], object]
@@ -33,33 +45,44 @@ class Case(NamedTuple):
 
     def row(self) -> list[object]:
         """Measure the job at a tenth of its size, which also warms it up, and then in full."""
-        small, _ = _usage(self.at_scale(SMALL).ours, warm_up=True)
-        ours, floor, script, share = self.at_scale(1)
-        seconds, megabytes = _usage(ours)
-        ratios = [
-            seconds / _seconds(floor),
-            seconds / small,
-            script and _seconds(script) / share / seconds,
-        ]
-        return [*self[:3], *(x and float(f"{x:.3g}") for x in (seconds, megabytes, *ratios))]
+        small, full = _measure(self.at_scale(SMALL)), _measure(self.at_scale(1))
+        figures = (
+            *(
+                full.seconds,
+                full.megabytes,
+                full.seconds / full.floor,
+                full.seconds / small.seconds,
+            ),
+            *(full.script and full.script / each for each in (full.seconds, small.script)),
+        )
+        return [*self[:3], *(x and float(f"{x:.3g}") for x in figures)]
 
 
-def _usage(task: Task | list[object], warm_up: bool = False) -> tuple[float, float]:
-    """Return a command's wall time and memory, or a function's CPU time and traced memory."""
-    if isinstance(task, list):
-        return process_usage(task, repeats=int(warm_up))
+class _Measured(NamedTuple):
+    seconds: float
+    megabytes: float
+    floor: float
+    script: float | None
+
+
+def _measure(work: Work) -> _Measured:
+    """Take a command's wall time and memory, or a function's CPU time and traced memory."""
+    if isinstance(work.ours, list):
+        return _Measured(*process_usage(work.ours, repeats=0), *_seconds(work.floor), None)
     tracemalloc.start()
-    task()
+    work.ours()
     peak = tracemalloc.get_traced_memory()[1]
     tracemalloc.stop()
-    return _seconds(task), peak / 2**20
+    ours, floor, *script = _seconds(*filter(None, work[:3]))
+    return _Measured(ours, peak / 2**20, floor, script[0] / work.script_share if script else None)
 
 
-def _seconds(task: Task) -> float:
-    """Return the least CPU time of three calls, or of fewer if they take over a second."""
-    times: list[float] = []
-    while len(times) < 3 and sum(times) < 1:
-        start = time.process_time()
-        task()
-        times.append(time.process_time() - start)
-    return min(times)
+def _seconds(*tasks: Task) -> list[float]:
+    """Return each task's least CPU time in five rounds, or in fewer if they take over 3 s.
+
+    The tasks take turns, so that a busy moment of the machine slows them alike.
+    """
+    rounds: list[list[float]] = []
+    while len(rounds) < 5 and sum(map(sum, rounds)) < 3:
+        rounds.append([timeit(task, gc.enable, time.process_time, number=1) for task in tasks])
+    return list(map(min, zip(*rounds, strict=True)))

@@ -90,6 +90,18 @@ def transform(vectors: Array, matrix: Array) -> Array:
     return np.asarray(flat @ matrix.T).reshape(*vectors.shape[:-1], len(matrix))
 
 
+def _transform_by_triangle(vectors: Array, lower: Array) -> Array:
+    """The same for a lower triangle, whose zeros a large one skips a band at a time."""
+    if len(lower) <= 2 * BLOCK:
+        return transform(vectors, lower)
+    flat = vectors.reshape(-1, len(lower))
+    out = np.empty(flat.shape)
+    for start in range(0, len(lower), BLOCK):
+        end = start + BLOCK
+        np.matmul(flat[:, :end], lower[start:end, :end].T, out=out[:, start:end])
+    return out.reshape(vectors.shape)
+
+
 @dataclass(frozen=True, eq=False)
 class Definite:
     """Positive definite matrices ``P = L L'``, factored once, when first needed."""
@@ -119,7 +131,7 @@ class Definite:
     def whiten(self, vectors: Array) -> Array:
         """Return ``L^-1 v`` for one vector ``(..., dim)`` per matrix."""
         if self.matrix.ndim == 2:
-            return transform(vectors, self.whitener)
+            return _transform_by_triangle(vectors, self.whitener)
         if in_lock_step(self.matrix.shape[:-2], self.matrix.shape[-1]):
             return _substitute(self.lower, vectors)
         if "whitener" in vars(self) or vectors.size > self.matrix.size:  # paid for, or worth it
@@ -129,7 +141,7 @@ class Definite:
     def whiten_rows(self, rows: Array) -> Array:
         """Return ``L^-1 v`` for many rows ``(..., count, dim)`` per matrix."""
         if self.matrix.ndim == 2:
-            return transform(rows, self.whitener)
+            return _transform_by_triangle(rows, self.whitener)
         return np.asarray(rows @ np.ascontiguousarray(self.whitener.mT))
 
     def distance(self, vectors: Array) -> Array:

@@ -93,7 +93,7 @@ class Mean:
 class MeanAndScatter:
     """The statistic that keeps a group's size, mean and scatter matrix."""
 
-    pools_padding = True
+    pooling = "padded"
 
     def reduce(self, rows: Array) -> Moments:
         return moments_of(rows, padding_of(rows))

@@ -9,6 +9,7 @@ import numpy as np
 
 from grpcls.core.arrays import Array
 from grpcls.core.kernel import kernel
+from grpcls.core.rows import join_rows
 
 ScoreFunction = Literal["normal", "linear", "median", "savage"]
 
@@ -40,6 +41,8 @@ class Placements:
 
     scores: ScoreFunction = "normal"
 
+    pooling = "rows"
+
     def reduce(self, rows: Array) -> Array:
         ordered = np.array(np.swapaxes(rows, -1, -2), dtype=float, order="C")
         ordered.sort()
@@ -48,10 +51,7 @@ class Placements:
     def pool(self, stacks: Sequence[Array]) -> Array:
         if len(stacks) == len(stacks[0]) == 1:
             return np.asarray(stacks[0][0])
-        samples = [np.moveaxis(stack, 0, -2).reshape(*stack.shape[1:-1], -1) for stack in stacks]
-        ordered = np.ascontiguousarray(np.concatenate(samples, axis=-1))
-        ordered.sort()
-        return ordered
+        return self.reduce(join_rows([np.swapaxes(stack, -1, -2) for stack in stacks]))
 
     def relate(self, train: Sequence[Array], group: Array) -> Placed:
         """Place groups among the training samples, whose leading axes must end the groups'."""

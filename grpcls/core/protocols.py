@@ -27,7 +27,8 @@ class Statistic(Protocol[Summary]):
         """Merge a class's training groups into one summary.
 
         Each stack summarises groups of one size along its first axis, which pooling removes.
-        A statistic whose ``pools_padding`` is true may get padded stacks; see :class:`Traits`.
+        A statistic may set ``pooling`` to spare a file's many sizes a step each: ``"rows"`` if the
+        result is just the summary of all the rows, or ``"padded"`` if it takes padded stacks.
         """
 
 

@@ -59,6 +59,11 @@ class Groups:
         """The group of each row."""
         return np.repeat(np.arange(len(self)), self.sizes)
 
+    @property
+    def has_gaps(self) -> bool:
+        """Whether any cell is missing."""
+        return bool(np.isnan(self.rows.min(initial=0)))
+
     def take(self, chosen: Array) -> Self:
         """Select groups by their indices or by a mask, without a copy if that marks them all."""
         if chosen.dtype == bool and chosen.all():

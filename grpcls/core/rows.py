@@ -21,6 +21,8 @@ def join_rows(stacks: Sequence[Array]) -> Array:
 class Rows:
     """Keep the rows as they are. Pooling joins them, so it suits independent rows only."""
 
+    pooling = "rows"
+
     def reduce(self, rows: Array) -> Array:
         return rows
 

@@ -46,14 +46,15 @@ def summarise(
 
 def sizes_in_use(groups: Groups | Summaries) -> Array:
     """Count the rows of each group that are not wholly missing."""
-    if isinstance(groups, Summaries) or not (missing := np.isnan(groups.rows)).any():
+    if isinstance(groups, Summaries) or not groups.has_gaps:
         return groups.sizes
+    missing = np.isnan(groups.rows)
     return np.bincount(groups.owners[~missing.all(axis=1)], minlength=len(groups))
 
 
 def as_states(groups: Groups) -> Groups:
     """Return a column of levels as the integers that rules for sequences take."""
-    return Groups(np.nan_to_num(groups.rows, nan=GAP).astype(np.int64), groups.sizes)
+    return Groups(np.fmax(groups.rows, GAP).astype(np.int64), groups.sizes)
 
 
 def means_of(groups: Groups | Summaries) -> Array:
@@ -75,5 +76,7 @@ def as_summaries(groups: Groups) -> Summaries:
 
 def pooled(statistic: Statistic[Any], groups: Groups | Summaries) -> Any:
     """Merge a class's groups into one summary."""
-    padded = getattr(statistic, "pools_padding", False)
-    return statistic.pool([stack for _, stack in summarise(statistic, groups, padded)])
+    pooling = getattr(statistic, "pooling", None)
+    if pooling == "rows" and isinstance(groups, Groups):
+        return statistic.reduce(groups.rows)
+    return statistic.pool([stack for _, stack in summarise(statistic, groups, pooling == "padded")])

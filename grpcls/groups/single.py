@@ -151,8 +151,10 @@ def _usable(
         return groups, groups.sizes == 0, []
     if traits.reads == "states":
         return as_states(groups), sizes_in_use(groups) == 0, []
-    if traits.takes_gaps or not np.isnan(groups.rows).any():
+    if traits.takes_gaps:
         return groups, sizes_in_use(groups) == 0, []
+    if not groups.has_gaps:
+        return groups, groups.sizes == 0, []
     complete = groups.complete()
     note = (
         f"Left out {len(groups.rows) - len(complete.rows):,} of the {len(groups.rows):,} {what} "

@@ -35,7 +35,7 @@ class Series(NamedTuple):
 class Successions:
     """Keep a group's rows. Pooling forms pairs, never across two groups or a missing row."""
 
-    pools_padding = True
+    pooling = "padded"
 
     def reduce(self, rows: Array) -> Array:
         return rows

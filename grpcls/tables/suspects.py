@@ -1,6 +1,7 @@
 """Signs that a column is bookkeeping and not a measurement: an id, a counter or a time."""
 
 import re
+from functools import lru_cache
 
 import numpy as np
 import polars as pl
@@ -28,6 +29,7 @@ _STEPS = 10
 """Equal steps that no measurement takes by chance."""
 
 
+@lru_cache(maxsize=256)
 def _words(name: str) -> str:
     return " ".join(re.findall(r"[^\W_]+", re.sub(r"(?<=[a-z])(?=[A-Z])", " ", name))).lower()
 
