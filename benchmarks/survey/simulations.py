@@ -104,6 +104,9 @@ def _plain_trial(rule: str, shape: Shape, rng: np.random.Generator) -> np.ndarra
     draw = partial(rng.standard_t, 5) if rule == "student-t" else rng.standard_normal
     train = draw((shape.classes, shape.train_size, shape.dim))
     groups = draw((shape.classes, shape.group_size, shape.dim))
+    if rule == "vote":
+        votes = np.argmax([plain.fit_normal(rows).logpdf(groups) for rows in train], axis=0)
+        return np.array([np.bincount(own).argmax() for own in votes])
     return np.argmax([plain.RULES[rule](rows, groups) for rows in train], axis=0)
 
 

@@ -130,9 +130,10 @@ class Definite:
 
     def whiten(self, vectors: Array) -> Array:
         """Return ``L^-1 v`` for one vector ``(..., dim)`` per matrix."""
-        if self.matrix.ndim == 2:
-            return _transform_by_triangle(vectors, self.whitener)
-        if in_lock_step(self.matrix.shape[:-2], self.matrix.shape[-1]):
+        *stack, dim, _ = self.matrix.shape
+        if math.prod(stack) == 1 and vectors.ndim > len(stack):
+            return _transform_by_triangle(vectors, self.whitener.reshape(dim, dim))
+        if dim == 1 or in_lock_step(tuple(stack), dim):
             return _substitute(self.lower, vectors)
         if "whitener" in vars(self) or vectors.size > self.matrix.size:  # paid for, or worth it
             return np.asarray(np.matvec(self.whitener, vectors))

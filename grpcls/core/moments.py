@@ -117,7 +117,11 @@ def moments_of(rows: Array, absent: Array | None = None) -> Moments:
         size, first = length - np.count_nonzero(absent, axis=-1), absent.argmin(axis=-1)[..., None]
         origin = np.nan_to_num(np.take_along_axis(rows, first[..., None], axis=-2))
     # Measured from the first row, a constant column is exactly zero and an offset is gone.
-    steps, count = _without(np.subtract(rows, origin, dtype=float), absent), _column(size).clip(1)
+    if dim < 8 < length / 4:  # NumPy is slow along a short axis, so the long one goes innermost
+        steps = np.subtract(rows.mT, origin.mT, dtype=float, order="C").mT
+    else:
+        steps = np.subtract(rows, origin, dtype=float)
+    steps, count = _without(steps, absent), _column(size).clip(1)
     drift = np.einsum("...ki->...i", steps) / count
     mean = origin[..., 0, :] + drift
     if length == 1 or 2 * length <= dim > 8:

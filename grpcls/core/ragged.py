@@ -35,8 +35,10 @@ def spans(starts: Array | int, sizes: Array) -> Array:
 
 def by_appearance(values: Array) -> tuple[Array, Array]:
     """Number values as they first appear. Return the place of each first, and all the numbers."""
-    _, firsts, codes = np.unique(values, return_index=True, return_inverse=True)
-    return np.sort(firsts), np.argsort(np.argsort(firsts))[codes]
+    runs = np.flatnonzero(np.append(True, values[1:] != values[:-1]))  # each is looked up once
+    _, firsts, codes = np.unique(values[runs], return_index=True, return_inverse=True)
+    numbers = np.argsort(np.argsort(firsts))[codes]
+    return runs[np.sort(firsts)], np.repeat(numbers, np.diff(runs, append=len(values)))
 
 
 @dataclass(frozen=True, eq=False)

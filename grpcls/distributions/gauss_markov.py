@@ -79,7 +79,7 @@ class GaussMarkov:
         first = self.stationary.frame.stretch(rows[:, 0].copy())
         rows = self.innovations.stretch(rows)
         rows[:, 0] = first
-        _recur(rows, self.step)
+        _recur(rows, np.ascontiguousarray(self.step.T))
         return self.innovations.move(rows)
 
     def log_density(self, rows: Array) -> Array:
@@ -114,13 +114,12 @@ class GaussMarkov:
 
 
 @kernel
-def _recur(rows: Array, step: Array) -> None:
-    """Turn innovations into sequences, in place."""
+def _recur(rows: Array, columns: Array) -> None:
+    """Turn innovations into sequences, in place, by the ``columns`` of the transition."""
     trials, size, dim = rows.shape
     for trial in range(trials):
         for time in range(1, size):
-            for i in range(dim):
-                value = rows[trial, time, i]
-                for j in range(dim):
-                    value += step[i, j] * rows[trial, time - 1, j]
-                rows[trial, time, i] = value
+            for j in range(dim):
+                before = rows[trial, time - 1, j]
+                for i in range(dim):
+                    rows[trial, time, i] += columns[j, i] * before

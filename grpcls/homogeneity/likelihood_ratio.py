@@ -71,9 +71,10 @@ class LikelihoodRatio(OnRanks):
         scale = counts / (last - first)
         laws = [self._laws(size) for size in sizes.tolist()]
         cumulative = np.hstack([np.pad(law.cumsum(axis=-1), ((0, 0), (1, 0))) for law in laws])
-        factors = np.maximum((cumulative[:, last] - cumulative[:, first]) * scale, 1e-300)
+        chances = cumulative.take(last, axis=1) - cumulative.take(first, axis=1)
+        factors = np.maximum(chances * scale, 1e-300)
         logs = np.log(factors).cumsum(axis=-1)  # (laws, groups, objects, rounds)
-        return _log_mean(_log_mean(logs, axis=0), axis=1), _log_mean(logs[..., -1], axis=0)
+        return _log_mean(logs, axis=(0, 2)), _log_mean(logs[..., -1], axis=0)
 
     def _laws(self, size: int) -> Array:
         """Return the odd object's rank laws ``(laws, size)`` in a round with ``size`` readings."""
@@ -88,6 +89,6 @@ class LikelihoodRatio(OnRanks):
         return np.vstack([above, above[:, ::-1]])
 
 
-def _log_mean(logs: Array, axis: int) -> Array:
+def _log_mean(logs: Array, axis: int | tuple[int, ...]) -> Array:
     top = logs.max(axis=axis, keepdims=True)
     return np.asarray(top.squeeze(axis) + np.log(np.exp(logs - top).mean(axis=axis)))

@@ -10,7 +10,7 @@ from grpcls.core.arrays import Array
 from grpcls.core.errors import InputError
 from grpcls.core.settings import Range
 from grpcls.homogeneity.design import PEARSON
-from grpcls.homogeneity.pooled import Pool, Pooled, run_lengths
+from grpcls.homogeneity.pooled import Pool, Pooled
 from grpcls.homogeneity.protocols import Outcome
 from grpcls.homogeneity.resampling import undecided
 from grpcls.theory.contingency import Contingency, contingency, pearson_miss
@@ -50,16 +50,9 @@ class Pearson(Pooled):
         if self.edges:
             bins = np.searchsorted(np.sort(self.edges), pool.values, side="right")
             return np.where(np.isnan(pool.values), np.nan, bins)
-        totals = np.maximum(pool.sizes.sum(axis=-1, keepdims=True), 1)
+        totals = pool.sizes.sum(axis=-1, keepdims=True)
         objects = np.maximum(np.count_nonzero(pool.sizes, axis=-1, keepdims=True), 1)
-        count, ties = self.bin_count(totals // objects), run_lengths(pool.values)
-        ends = ties > 0
-        by_value: Array = np.cumsum(ends, axis=-1) - ends
-        # A tie goes whole to the bin of its middle, which is known at its last place.
-        middles = np.where(ends, np.arange(1, ties.shape[-1] + 1) - ties / 2, np.inf)
-        middles = np.minimum(np.minimum.accumulate(middles[:, ::-1], axis=-1)[:, ::-1], totals)
-        few = ends.sum(axis=-1, keepdims=True) <= count
-        bins = np.where(few, by_value, np.floor(middles * count / totals))
+        bins = _quantile_bins(pool.values, totals, self.bin_count(totals // objects))
         return np.where(np.isnan(pool.values), np.nan, bins)
 
     def run(self, readings: Array) -> Outcome:
@@ -87,3 +80,22 @@ class Pearson(Pooled):
         cells = ((np.arange(groups)[:, None] * objects + pool.owners) * width + bins)[read]
         counts = np.bincount(cells.astype(np.intp), minlength=groups * objects * width)
         return contingency(counts.reshape(groups, objects, width))
+
+
+def _quantile_bins(values: Array, totals: Array, count: Array) -> Array:
+    """Return the bin of each sorted value. A tie goes whole to the bin of its middle."""
+    groups, length = values.shape
+    is_new = np.ones(values.shape, dtype=bool)
+    is_new[:, 1:] = values[:, 1:] != values[:, :-1]  # each missing value is new too
+    starts, rows = np.append(np.flatnonzero(is_new), is_new.size), np.arange(groups)[:, None]
+    # A bin begins at one end of the tie that holds its quantile.
+    numbers = np.arange(1, count.max())
+    places = np.ceil(numbers * totals / count - 0.5).astype(np.intp).clip(0, length - 1)
+    ties = np.searchsorted(starts, rows * length + places, side="right")
+    first, last = starts[ties - 1] - rows * length, starts[ties] - rows * length
+    begins = np.where((first + last) * count >= 2 * numbers * totals, first, last)
+    steps = np.zeros((groups, length + 1), dtype=np.int32)
+    np.add.at(steps, (rows, begins), numbers < count)
+    few = np.count_nonzero(is_new, axis=-1) - length + totals[:, 0] <= count.reshape(-1)
+    steps[few, 0], steps[few, 1:-1] = 0, is_new[few, 1:]
+    return np.cumsum(steps[:, :-1], axis=-1, dtype=np.int32)

@@ -22,7 +22,8 @@ class Pool(NamedTuple):
 
     values: Array
     owners: Array
-    rounds: Array
+    places: Array
+    """Where each stands among its group's readings, object after object."""
     sizes: Array
     """``(groups, objects)``: the readings of each object."""
 
@@ -31,9 +32,8 @@ class Pool(NamedTuple):
         flat = readings.reshape(len(readings), -1)
         order = flat.argsort()
         sizes = np.count_nonzero(~np.isnan(readings), axis=-1)
-        return cls(
-            np.take_along_axis(flat, order, -1), *np.divmod(order, readings.shape[-1]), sizes
-        )
+        values = flat.take(order + np.arange(0, flat.size, flat.shape[1])[:, None])
+        return cls(values, order // readings.shape[-1], order, sizes)
 
     @property
     def weights(self) -> Array:
@@ -88,8 +88,8 @@ class Pooled(Resampled):
             owners = np.repeat(np.arange(len(sizes)), sizes)
             return Design.of(self.kind, owners, lengths, 1 / sizes, np.zeros_like(owners))
         # Sorting the owners within ties makes the design independent of the sort's own choices.
-        order = np.lexsort((pool.rounds[0, read], pool.owners[0, read], pool.values[0, read]))
-        owners, rounds = pool.owners[0, order], pool.rounds[0, order]
+        order = np.lexsort((pool.places[0, read], pool.values[0, read]))
+        owners, rounds = np.divmod(pool.places[0, order], readings.shape[-1])
         return Design.of(self.kind, owners, lengths, pool.weights[0], rounds)
 
     def oddness(self, readings: Array) -> Array:

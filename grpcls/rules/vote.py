@@ -15,6 +15,9 @@ from grpcls.core.shapes import Shape
 from grpcls.rules.normal import Covariance, NormalBayes, NormalPlugin
 from grpcls.rules.optimal import Optimal
 
+BLOCK_NUMBERS = 2**16
+"""Rows vote a block at a time, so that their scores stay in the processor's cache."""
+
 
 @dataclass(frozen=True)
 class Vote:
@@ -68,6 +71,10 @@ class Vote:
         return Trained(rule, [rule.statistic.reduce(rows) for rows in train])
 
     def score(self, model: Trained, rows: Array) -> Array:
+        blocks = np.array_split(rows, min(rows.shape[-2], 1 + rows.size // BLOCK_NUMBERS), axis=-2)
+        return np.asarray(sum(self._votes(model, block) for block in blocks))
+
+    def _votes(self, model: Trained, rows: Array) -> Array:
         padding = padding_of(rows)
         rows = rows if padding is None else np.nan_to_num(rows)
         singly = model.rule.statistic.reduce(np.moveaxis(rows, -2, 0)[..., None, :])
@@ -77,4 +84,4 @@ class Vote:
         shares[shares == 0] = np.nan
         if padding is not None:
             shares[padding.T] = np.inf
-        return np.asarray((best / shares[..., None]).sum(axis=0))
+        return np.asarray(np.einsum("k...c,k...->...c", best, 1 / shares))

@@ -1,13 +1,14 @@
 """Chunks of trials: how an experiment is cut into them, and what a worker does with one."""
 
+import sys
 import traceback
 from collections.abc import Iterator, Sequence
-from functools import cache, partial
+from functools import cache, lru_cache, partial
 from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
-from threadpoolctl import threadpool_limits
+from threadpoolctl import ThreadpoolController
 
 from grpcls.core.arrays import Array
 from grpcls.core.errors import InputError
@@ -59,7 +60,7 @@ def run_chunks(chunks: Sequence[Chunk], code: bytes) -> list[Tallies]:
             "its numbers could differ. Install the same versions everywhere."
         )
     _keep_freed_memory()
-    with threadpool_limits(1):
+    with _thread_pools(len(sys.modules)).limit(limits=1):
         return [_run(chunk) for chunk in chunks]
 
 
@@ -67,6 +68,12 @@ def describe_failure(error: Exception) -> str:
     """Say what was raised and where."""
     frame = traceback.extract_tb(error.__traceback__)[-1]
     return f"{type(error).__name__}: {error} ({Path(frame.filename).name}, line {frame.lineno})"
+
+
+@lru_cache(maxsize=1)
+def _thread_pools(modules: int) -> ThreadpoolController:
+    """Find the libraries' pools. That takes milliseconds, and only an import can add one."""
+    return ThreadpoolController()
 
 
 @cache

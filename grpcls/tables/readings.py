@@ -7,7 +7,7 @@ import polars as pl
 
 from grpcls.core.arrays import Array
 from grpcls.core.errors import listed
-from grpcls.core.ragged import Groups, spans
+from grpcls.core.ragged import Groups, by_appearance, spans
 from grpcls.core.readings import Readings
 from grpcls.tables.features import Chooser, check_count, unclaimed
 from grpcls.tables.keys import (
@@ -41,6 +41,12 @@ class _Long(NamedTuple):
     values: Array
     by_column: bool = False
     """Objects keep the order of their columns, not that of their first readings."""
+
+    def take(self, order: Array) -> "_Long":
+        objects = Coded(self.objects.codes[order], self.objects.names)
+        times = None if self.times is None else self.times[order]
+        values = self.values.take(order, axis=0)
+        return self._replace(rows=self.rows[order], objects=objects, times=times, values=values)
 
 
 def read_readings(source: Source, layout: Layout) -> Readings:
@@ -154,23 +160,21 @@ def _gathered(sheet: Sheet, groups: Coded, long: _Long) -> Readings:
         raise sheet.fault("every reading is empty. Add the measurements.")
     owners = groups.codes[long.rows]
     pairs = owners * len(long.objects.names) + long.objects.codes
-    _, firsts, objects = np.unique(pairs, return_index=True, return_inverse=True)
-    places = long.objects.codes if long.by_column else firsts[objects]
-    order = arrangement(owners, places, long.times)
-    if order is None:
-        order = np.arange(len(pairs))
-    starts = np.flatnonzero(np.diff(pairs[order], prepend=-1))
-    sizes = np.diff(starts, append=len(order))
-    present, counts = np.unique(owners[order[starts]], return_counts=True)
+    places = long.objects.codes if long.by_column else by_appearance(pairs)[1]
+    if (order := arrangement(owners, places, long.times)) is not None:
+        long, owners, pairs = long.take(order), owners[order], pairs[order]
+    is_first = np.append(True, pairs[1:] != pairs[:-1])
+    starts = np.flatnonzero(is_first)
+    sizes = np.diff(starts, append=len(pairs))
+    present, counts = np.unique(owners[starts], return_counts=True)
     if len(present) < len(groups.names):
         empty = np.setdiff1d(np.arange(len(groups.names)), present)
         sheet.note(f"left out the groups {listed(groups.names.gather(empty))} (no readings).")
     if long.times is None:
         rounds = spans(0, sizes)
     else:
-        rounds = _ranks_within(owners[order], long.times[order])
-        for at in np.flatnonzero((np.diff(pairs[order]) == 0) & (np.diff(rounds) == 0)):
-            entry = order[at + 1]
+        rounds = _ranks_within(owners, long.times)
+        for entry in 1 + np.flatnonzero(~is_first[1:] & (np.diff(rounds) == 0)):
             raise sheet.fault(
                 f"object {quoted(long.objects.names[int(long.objects.codes[entry])])} already has "
                 "a reading in this round. Correct the round, or name the column of groups with "
@@ -181,9 +185,9 @@ def _gathered(sheet: Sheet, groups: Coded, long: _Long) -> Readings:
         sheet.source,
         tuple(groups.names.gather(present).to_list()),
         counts,
-        tuple(long.objects.names.gather(long.objects.codes[order[starts]]).to_list()),
+        tuple(long.objects.names.gather(long.objects.codes[starts]).to_list()),
         long.features,
-        Groups(long.values.take(order, axis=0), sizes),
+        Groups(long.values, sizes),
         rounds,
         tuple(sheet.notes),
     )

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from grpcls.core.arrays import Array
-from grpcls.core.linalg import Definite, squared_length
+from grpcls.core.linalg import BLOCK, Definite, gram, squared_length
 
 TOLERANCE = 1e-9
 """The fit has converged when a step moves it by less than this, in units of its own scale."""
@@ -78,10 +78,12 @@ def _step(
         for block in own:
             white = _product(whitener, block - centre[..., None])
             weights = 1 / (df + squared_length(white.mT))
-            weighted = white * weights[:, None]
             mass += np.einsum("tk->t", weights)
-            pull += np.einsum("tik->ti", weighted)
-            scatter += _product(weighted, white.mT)
+            pull += np.einsum("tik,tk->ti", white, weights)
+            if white.shape[1] > BLOCK:  # a matrix times its own transpose takes half the work
+                scatter += gram(np.multiply(white, np.sqrt(weights)[:, None], out=white).mT)
+            else:
+                scatter += _product(white * weights[:, None], white.mT)
     spread = scatter / masses.sum(axis=0)[:, None, None]
     return pulls / masses[..., None], spread - np.eye(centres.shape[-1])
 

@@ -5,7 +5,7 @@ from numpy.testing import assert_allclose, assert_array_equal
 from grpcls.core.linalg import Definite, Updated, gram
 
 # One matrix, a few for LAPACK, many in lock step, and large ones.
-STACKS = [((), 3), ((4,), 3), ((2, 100), 5), ((300,), 1), ((3,), 40), ((1,), 75)]
+STACKS = [((), 3), ((4,), 3), ((2, 100), 5), ((300,), 1), ((3,), 40), ((1,), 75), ((), 75)]
 
 
 def random_matrices(stack, dim):
