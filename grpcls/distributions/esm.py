@@ -47,7 +47,7 @@ class Esm(Chain):
     discreteness: Annotated[Fraction, Key("D")]
 
     def __post_init__(self) -> None:
-        count_units(self.states, self.discreteness)
+        _ = self.units  # counting them checks the keys
 
     @property
     def state_count(self) -> int:
@@ -55,7 +55,7 @@ class Esm(Chain):
 
     @cached_property
     def units(self) -> int:
-        return round(1 / self.discreteness)
+        return count_units(self.states, self.discreteness)
 
     @cached_property
     def mask(self) -> Array:

@@ -1,8 +1,6 @@
 """Counts of what follows each context, and the smoothed chains that they define.
 
-A context is the run of states before a state, read backwards. The contexts form a tree whose root
-is the empty context (one root for each class and, if wanted, each position). Only what was seen is
-stored, in a hash table, so memory follows the data and not ``states ** order``.
+A context is the run of states before a state. :mod:`.markov_tree` stores them.
 """
 
 import math
@@ -14,15 +12,11 @@ import numpy as np
 
 from grpcls.core.arrays import GAP, Array
 from grpcls.core.kernel import kernel
+from grpcls.core.ragged import Groups
 from grpcls.core.rows import join_rows
+from grpcls.rules.markov_tree import END, count_into, score_into
 
-END = GAP - 1
-"""Closes a sequence where several are joined. It breaks the context and resets the position."""
-
-_KEY, _COUNT = 0, 1
 _GREATEST_LOAD = 0.6
-_GOLDEN_RATIO = 0x9E3779B97F4A7C15
-_NEAR_UNDERFLOW = 1e-90
 _MOST_STEPS = 2**22
 """Numbers in the table of every window's scores."""
 
@@ -67,7 +61,7 @@ def count_contexts(train: Sequence[Array], states: int, order: int, position: bo
         table = np.zeros((slots, 2), np.int64)
         room = int(slots * _GREATEST_LOAD)
         for sequences, owners in samples:
-            room = _count(table, room, sequences, owners, stride, states, order)
+            room = count_into(table, room, sequences, owners, stride, states, order)
         if room > 0:
             return Contexts(table, roots, states, order, position)
         slots *= 2
@@ -107,6 +101,23 @@ def log_likelihoods(contexts: Contexts, rows: Array, backoffs: Sequence[float]) 
     return out.reshape(*leading, *whole.shape[1:])
 
 
+def count_groups(training: Sequence[Groups], states: int, order: int, position: bool) -> Contexts:
+    """Count the contexts in each class's sequences, which may differ in length."""
+    joined = [
+        np.insert(groups.rows.astype(np.int32), np.cumsum(groups.sizes), END, axis=0)
+        for groups in training
+    ]
+    return count_contexts(joined, states, order, position)
+
+
+def group_likelihoods(contexts: Contexts, groups: Groups, backoffs: Sequence[float]) -> Array:
+    """Return log probabilities ``(groups, classes, order + 1, len(backoffs))`` of any sequences."""
+    scores = np.zeros((len(groups), contexts.roots.size, contexts.order + 1, len(backoffs)))
+    for members, rows in groups.stacks(padded=True):
+        scores[members] = log_likelihoods(contexts, rows, backoffs)
+    return scores
+
+
 def _state_by_state(contexts: Contexts, rows: Array, backoffs: Sequence[float]) -> Array:
     table, roots, states, order, position = contexts
     leading = np.broadcast_shapes(roots.shape[:-1], rows.shape[:-2])
@@ -114,7 +125,7 @@ def _state_by_state(contexts: Contexts, rows: Array, backoffs: Sequence[float]) 
     owners = np.array(np.broadcast_to(roots, (*leading, classes))).reshape(-1, classes)
     out = np.zeros((*owners.shape, order + 1, len(backoffs)))
     stride = roots.size if position else 0
-    _score(table, _flat(rows, leading), owners, stride, states, np.array(backoffs, float), out)
+    score_into(table, _flat(rows, leading), owners, stride, states, np.array(backoffs, float), out)
     return out.reshape(*leading, *out.shape[1:])
 
 
@@ -123,107 +134,6 @@ def _flat(rows: Array, leading: tuple[int, ...]) -> Array:
     shape = (*leading, rows.shape[-2])
     flat = np.array(np.broadcast_to(rows[..., 0], shape), np.int32, order="C")
     return flat.reshape(math.prod(leading), shape[-1])
-
-
-@kernel
-def _find(table: Array, key: int) -> int:
-    """Return the slot that holds ``key``, or the empty slot where it belongs."""
-    last = len(table) - 1
-    slot = int((np.uint64(key) * np.uint64(_GOLDEN_RATIO)) >> np.uint64(32)) & last
-    while table[slot, _KEY] != key and table[slot, _KEY] != 0:
-        slot = (slot + 1) & last
-    return slot
-
-
-@kernel
-def _root_key(owner: int, place: int, stride: int) -> int:
-    return -1 - owner - place * stride
-
-
-@kernel
-def _child_key(node: int, states: int, state: int, follows: bool) -> int:
-    """Name a context lengthened by an older ``state``, or followed by ``state``."""
-    return 1 + 2 * (node * states + state) + follows
-
-
-@kernel
-def _count(
-    table: Array, room: int, sequences: Array, owners: Array, stride: int, states: int, order: int
-) -> int:
-    """Add sequences to the table, and return the room that is left. With none left, give up."""
-    for index in range(len(sequences)):
-        sequence = sequences[index]
-        start = run = 0
-        for time in range(len(sequence)):
-            if room <= 0:
-                return 0
-            state = sequence[time]
-            if state < 0:
-                start, run = time + 1 if state == END else start, 0
-                continue
-            key = _root_key(owners[index], time - start, stride)
-            for depth in range(min(run, order) + 1):
-                node = _find(table, key)
-                room -= table[node, _KEY] == 0
-                table[node, _KEY] = key
-                table[node, _COUNT] += 1
-                key = _child_key(node, states, state, True)
-                leaf = _find(table, key)
-                room -= table[leaf, _KEY] == 0
-                table[leaf, _KEY] = key
-                table[leaf, _COUNT] += 1
-                key = _child_key(node, states, sequence[max(0, time - depth - 1)], False)
-            run += 1
-    return room
-
-
-@kernel
-def _score(
-    table: Array,
-    sequences: Array,
-    owners: Array,
-    stride: int,
-    states: int,
-    backoffs: Array,
-    out: Array,
-) -> None:
-    orders = out.shape[2]
-    seen, followed = np.zeros(orders), np.zeros(orders)
-    product = np.ones((orders, len(backoffs)))  # saves a logarithm for each state
-    for label in range(owners.shape[1]):
-        for index in range(len(sequences)):
-            sequence = sequences[index]
-            run = 0
-            for time in range(len(sequence)):
-                state = sequence[time]
-                if state < 0:
-                    run = 0
-                    continue
-                key = _root_key(owners[index, label], time, stride)
-                known = 0
-                while known < orders and known <= run:
-                    node = _find(table, key)
-                    if table[node, _KEY] == 0:
-                        break
-                    seen[known] = table[node, _COUNT]
-                    leaf = _find(table, _child_key(node, states, state, True))
-                    followed[known] = table[leaf, _COUNT]
-                    known += 1
-                    key = _child_key(node, states, sequence[max(0, time - known)], False)
-                run += 1
-                for trial, weight in enumerate(backoffs):
-                    chance = 1 / states
-                    for order in range(orders):
-                        if order < known:
-                            chance = (followed[order] + weight * chance) / (seen[order] + weight)
-                        product[order, trial] *= chance
-                        if product[order, trial] < _NEAR_UNDERFLOW:
-                            out[index, label, order, trial] += math.log(product[order, trial])
-                            product[order, trial] = 1
-            for order in range(orders):
-                for trial in range(len(backoffs)):
-                    out[index, label, order, trial] += math.log(product[order, trial])
-                    product[order, trial] = 1
 
 
 @kernel

@@ -9,7 +9,7 @@ import numpy as np
 
 from grpcls.core.arrays import Array
 from grpcls.core.ragged import Groups
-from grpcls.rules.markov_contexts import END, Contexts, count_contexts, log_likelihoods
+from grpcls.rules.markov_contexts import count_groups, group_likelihoods
 
 FOLDS = 5
 BACKOFFS = (0.5, 1.0, 2.0, 4.0, 8.0, 16.0, 32.0, 64.0, 128.0, 256.0)
@@ -72,23 +72,6 @@ def choose_settings(
                 break  # high orders are costly, so try them only while the highest is best
         candidates += own
     return _best(candidates)
-
-
-def count_groups(training: Sequence[Groups], states: int, order: int, position: bool) -> Contexts:
-    """Count the contexts in each class's sequences, which may differ in length."""
-    joined = [
-        np.insert(groups.rows.astype(np.int32), np.cumsum(groups.sizes), END, axis=0)
-        for groups in training
-    ]
-    return count_contexts(joined, states, order, position)
-
-
-def score_groups(contexts: Contexts, groups: Groups, backoffs: Sequence[float]) -> Array:
-    """Return log probabilities ``(groups, classes, order + 1, len(backoffs))`` of any sequences."""
-    scores = np.zeros((len(groups), contexts.roots.size, contexts.order + 1, len(backoffs)))
-    for members, rows in groups.stacks(padded=True):
-        scores[members] = log_likelihoods(contexts, rows, backoffs)
-    return scores
 
 
 def _best(candidates: Sequence[_Candidate]) -> ChainSettings:
@@ -179,6 +162,6 @@ def _held_out(
         held = [(np.arange(len(groups)) % folds == fold, groups) for groups in training]
         contexts = count_groups([g.take(~mask) for mask, g in held], states, order, position)
         for label, (mask, groups) in enumerate(held):
-            scores.append(score_groups(contexts, groups.take(mask), backoffs))
+            scores.append(group_likelihoods(contexts, groups.take(mask), backoffs))
             labels.append(np.full(len(scores[-1]), label))
     return np.concatenate(scores), np.concatenate(labels)

@@ -25,11 +25,11 @@ class Subclasses:
     confidence: Level = 0.95
 
     def __post_init__(self) -> None:
-        esm.count_units(self.states, self.discreteness)
+        _ = self.units  # counting them checks the keys
 
     @property
     def units(self) -> int:
-        return round(1 / self.discreteness)
+        return esm.count_units(self.states, self.discreteness)
 
     @property
     def tolerance(self) -> float:

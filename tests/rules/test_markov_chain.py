@@ -11,8 +11,12 @@ from grpcls.core.arrays import GAP
 from grpcls.core.protocols import Problem
 from grpcls.core.ragged import Groups
 from grpcls.rules.markov_chain import MarkovChain
-from grpcls.rules.markov_contexts import count_contexts, log_likelihoods
-from grpcls.rules.markov_selection import count_groups, score_groups
+from grpcls.rules.markov_contexts import (
+    count_contexts,
+    count_groups,
+    group_likelihoods,
+    log_likelihoods,
+)
 
 sequences = st.lists(st.lists(st.integers(GAP, 2), min_size=1, max_size=12), min_size=1, max_size=4)
 
@@ -45,7 +49,7 @@ def plain_log_likelihood(train, path, states, order, position, backoff):
 
 def assert_matches_counting(classes, new, states, position):
     contexts = count_groups(list(map(as_groups, classes)), states, 3, position)
-    scores = score_groups(contexts, as_groups(new), [0.5, 8])
+    scores = group_likelihoods(contexts, as_groups(new), [0.5, 8])
     for at in np.ndindex(scores.shape):
         path, train, order, backoff = new[at[0]], classes[at[1]], at[2], [0.5, 8][at[3]]
         expected = plain_log_likelihood(train, path, states, order, position, backoff)
@@ -61,7 +65,7 @@ def test_every_order_and_backoff_matches_plain_counting(first, second, new, posi
 def test_a_sequence_long_enough_to_be_scored_by_windows_matches_plain_counting(order):
     first, second, new = np.random.default_rng(order).integers(GAP, 3, (3, 5000)).tolist()
     contexts = count_groups([as_groups([first]), as_groups([second])], 3, order, False)
-    scores = score_groups(contexts, as_groups([new, new[::-1]]), [0.5, 8])
+    scores = group_likelihoods(contexts, as_groups([new, new[::-1]]), [0.5, 8])
     for group, label, own, trial in np.ndindex(scores.shape):
         train, path = [first, second][label], [new, new[::-1]][group]
         expected = plain_log_likelihood([train], path, 3, own, False, [0.5, 8][trial])

@@ -15,7 +15,7 @@ from grpcls.core.ragged import Groups, Summaries
 from grpcls.groups.auto.members import Sample, Trainer
 from grpcls.groups.auto.tabular import Forest, Learner
 from grpcls.groups.forms import as_states
-from grpcls.rules.markov_selection import count_groups, score_groups
+from grpcls.rules.markov_contexts import count_groups, group_likelihoods
 
 BACKOFF = 8.0
 LONGEST_WORD = 4
@@ -35,7 +35,7 @@ class Chains:
         self.contexts = count_groups(parts, states, order, position)
 
     def scores(self, sample: Sample) -> Array:
-        logs = np.moveaxis(score_groups(self.contexts, sample.rows, [BACKOFF])[..., 0], -1, 0)
+        logs = np.moveaxis(group_likelihoods(self.contexts, sample.rows, [BACKOFF])[..., 0], -1, 0)
         present, sizes = sample.tables["present"][:, None], sample.groups.sizes[:, None]
         # A missing or unknown state is as surprising as a blind guess.
         by_step = (logs[1] - (sizes - present) * np.log(self.contexts.states)) / sizes
