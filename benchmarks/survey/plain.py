@@ -1,11 +1,13 @@
 """The obvious NumPy and SciPy code for one trial or one group.
 
 A rule scores groups ``(groups, size, dim)`` by one class's training rows. A test takes readings
-``(objects, rounds)``.
+``(objects, rounds)``. A law draws ``(groups, size, 1)`` observations.
 """
 
 import numpy as np
-from scipy import stats
+from scipy import signal, special, stats
+
+from grpcls.theory.rank_sums import exponential_rank_law
 
 RANK_RULES = ("rank-sum", "rank-nearest", "scores-sum", "scores-nearest", "rank-location-scale")
 """All are compared with the script for the simplest, ``rank-nearest``."""
@@ -72,9 +74,21 @@ def pearson(readings: np.ndarray) -> float:
     return stats.chi2_contingency([np.histogram(own, edges)[0] for own in readings]).pvalue
 
 
+def likelihood_ratio(readings: np.ndarray) -> float:
+    objects = len(readings)
+    laws = np.array([exponential_rank_law(objects, ratio) for ratio in (1.5, 3, 9)])
+    logs = np.log(objects * np.vstack([laws, laws[:, ::-1]]))
+    paths = logs[:, readings.argsort(axis=0).argsort(axis=0)].cumsum(axis=-1)
+    return np.exp(-special.logsumexp(paths, axis=(0, 1), b=1 / logs.size).max())
+
+
 def distributions(readings: np.ndarray) -> float:
     """SciPy's one test on the distribution functions of several samples."""
     return stats.anderson_ksamp(readings, variant="continuous").pvalue
+
+
+def _scatters(rows: np.ndarray) -> np.ndarray:
+    return (rows.mT @ rows).reshape(*rows.shape[:2], -1)
 
 
 RULES = {
@@ -90,4 +104,14 @@ TESTS = {
     "pearson": pearson,
     "kolmogorov": distributions,
     "cramer-von-mises": distributions,
+    "likelihood-ratio": likelihood_ratio,
+}
+LAWS = {
+    "normal": lambda rng, shape: rng.standard_normal(shape),
+    "student-t": lambda rng, shape: rng.standard_t(5, shape),
+    "gauss-markov": lambda rng, shape: signal.lfilter([1], [1, -0.5], rng.normal(size=shape), 1),
+    "chi-square": lambda rng, shape: rng.chisquare(3, shape),
+    "wishart": lambda rng, shape: _scatters(rng.standard_normal((*shape[:2], 5, 3))),
+    "exponential": lambda rng, shape: rng.exponential(size=shape),
+    "gamma": lambda rng, shape: rng.gamma(2, size=shape),
 }

@@ -6,8 +6,11 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 from scipy import spatial, stats
+from sklearn.discriminant_analysis import LinearDiscriminantAnalysis
 
 from benchmarks.survey.plain import RANK_RULES, fit_normal, fit_student, lagged_density
+from grpcls.theory.chains import subclass_mask
+from grpcls.theory.esm import SUBCLASSES
 
 
 def mean(path: Path) -> np.ndarray:
@@ -72,6 +75,29 @@ def chain(path: Path) -> np.ndarray:
     return pd.DataFrame(logs).groupby(groups[new]).sum().to_numpy().argmax(axis=1)
 
 
+def discriminant(path: Path) -> np.ndarray:
+    steps = _steps(path)
+    counts = steps.groupby(["group", "label"], dropna=False)["offset"].value_counts().unstack()
+    shares = counts.fillna(0).div(counts.sum(axis=1), axis=0)
+    labels = shares.index.get_level_values("label")
+    fitted = LinearDiscriminantAnalysis().fit(shares[labels.notna()], labels.dropna())
+    return fitted.predict(shares[labels.isna()])
+
+
+def subclass(path: Path) -> np.ndarray:
+    """Only rule subclasses out, and leave the choice among the rest unmade."""
+    steps = _steps(path).query("label.isna()")
+    masks = np.array([subclass_mask(name, 5) for name in SUBCLASSES])
+    allowed = masks[:, steps["state"] + steps["offset"], steps["state"]].T
+    return pd.DataFrame(allowed, steps["group"]).groupby("group").all().to_numpy().argmax(axis=1)
+
+
+def _steps(path: Path) -> pd.DataFrame:
+    table = pd.read_csv(path)
+    table["offset"] = -table.groupby("group")["state"].diff()
+    return table.dropna(subset="offset").astype({"offset": int})
+
+
 def homogeneity(test: Callable[[np.ndarray], float], path: Path) -> list[float]:
     return [
         test(rows["x"].to_numpy().reshape(rows["object"].nunique(), -1))
@@ -107,4 +133,6 @@ FOR_RULES = {
     "gauss-markov": autoregression,
     "wishart": chi_square,
     "markov-chain": chain,
+    "markov-lda": discriminant,
+    "markov-subclass": subclass,
 }

@@ -73,13 +73,20 @@ def cases() -> Iterator[Case]:
     for law, keys in LAWS.items():
         classes = partial(_shifted, {"distribution": law, **keys})
         for name in ("tiny groups", "groups of 10^6"):
-            yield Case("simulate", name, f"{law} law", partial(_law, SHAPES[name], classes))
+            yield Case(
+                "simulate",
+                name,
+                f"{law} law",
+                partial(_errors, SHAPES[name], "mean", classes, law=law),
+            )
     for name, objects, rounds in (("5 objects", 5, 20), ("50 objects", 50, 20), ("long", 5, 10**4)):
         for test in TESTS.homes:
             yield Case("simulate", name, f"{test} test", partial(_tests, test, objects, rounds))
 
 
-def _errors(full: Shape, rule: str, classes: Callable[[Shape], list], scale: float) -> Work:
+def _errors(
+    full: Shape, rule: str, classes: Callable[[Shape], list], scale: float, law: str = ""
+) -> Work:
     shape, trials = full.at(scale)
     groups = 10 if rule in ("random-effects", "markov-lda") else 1
     spec = {
@@ -91,17 +98,12 @@ def _errors(full: Shape, rule: str, classes: Callable[[Shape], list], scale: flo
     }
     if rule == "markov-subclass":
         spec["classes"] = {law["subclass"]: law for law in spec["classes"].values()}
-    trial = partial(_plain_trial, rule, shape) if rule in plain.RULES else None
+    trial = partial(_plain_trial, rule, law or rule, shape) if rule in plain.RULES else None
     return _work(spec, trials, shape.numbers, trial)
 
 
-def _law(shape: Shape, classes: Callable[[Shape], list], scale: float) -> Work:
-    """The script draws normal rows, so it is no peer for another law."""
-    return _errors(shape, "mean", classes, scale)._replace(script=None)
-
-
-def _plain_trial(rule: str, shape: Shape, rng: np.random.Generator) -> np.ndarray:
-    draw = partial(rng.standard_t, 5) if rule == "student-t" else rng.standard_normal
+def _plain_trial(rule: str, law: str, shape: Shape, rng: np.random.Generator) -> np.ndarray:
+    draw = partial(plain.LAWS.get(law, plain.LAWS["normal"]), rng)
     train = draw((shape.classes, shape.train_size, shape.dim))
     groups = draw((shape.classes, shape.group_size, shape.dim))
     if rule == "vote":

@@ -6,6 +6,7 @@ import numpy as np
 from numpy.random import Generator
 
 from grpcls.core.arrays import Array
+from grpcls.core.draws import standard_exponential
 from grpcls.core.settings import Positive
 
 
@@ -18,7 +19,9 @@ class Exponential:
     independent = True
 
     def sample(self, rng: Generator, trials: int, size: int) -> Array:
-        return rng.exponential(self.mean, (trials, size, 1))
+        rows = standard_exponential(rng, (trials, size, 1))
+        rows *= self.mean
+        return rows
 
     def log_density(self, rows: Array) -> Array:
         values = rows[..., 0]

@@ -5,7 +5,7 @@ from hypothesis import strategies as st
 from numpy.testing import assert_allclose
 
 from grpcls.core.matrices import MatrixSum, pack, triangle_side, unpack
-from grpcls.core.moments import Mean, MeanAndScatter
+from grpcls.core.moments import Mean, MeanAndScatter, moments_of
 
 
 @given(
@@ -55,3 +55,17 @@ def test_merged_matrix_sums_equal_the_sum_of_all():
     size, total = statistic.pool([statistic.reduce(stack) for stack in stacks])
     assert size == 11
     assert_allclose(total, unpack(rows).sum(axis=0))
+
+
+@given(st.integers(0, 99), st.sampled_from([1, 2, 6, 40]), st.sampled_from([1, 3, 12]))
+def test_absent_rows_count_for_nothing_wherever_they_stand(seed, size, dim):
+    rng = np.random.default_rng(seed)
+    rows, absent = 1e6 + rng.normal(size=(8, size, dim)), rng.random((8, size)) < 0.4
+    rows[absent] = np.nan
+    found = moments_of(rows, absent)
+    for index, group in enumerate(rows):
+        kept = group[~absent[index]]
+        mean = kept.sum(axis=0) / max(1, len(kept))
+        assert found.size[index] == len(kept)
+        assert_allclose(found.mean[index], mean, rtol=1e-14)
+        assert_allclose(found.scatter[index], (kept - mean).T @ (kept - mean), atol=1e-8)

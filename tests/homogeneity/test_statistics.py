@@ -14,6 +14,7 @@ from grpcls.core.errors import InputError
 from grpcls.homogeneity import TESTS, make_test
 from grpcls.homogeneity.association import associations, mean_tau
 from grpcls.homogeneity.pearson import Pearson
+from grpcls.homogeneity.pooled import Pool
 from grpcls.homogeneity.ranks import Ranks
 
 NAMES = list(TESTS.homes)
@@ -72,6 +73,17 @@ def test_pearson_matches_scipy_on_given_edges(rng):
     assert_allclose(
         np.ravel(run("pearson", readings, edges=edges)[:2]), stats.chi2_contingency(counts)[:2]
     )
+
+
+@given(SMALL, st.integers(2, 5))
+def test_pearson_puts_a_tie_in_the_bin_of_its_middle(readings, bins):
+    pool = Pool.of(readings)
+    for values, found in zip(pool.values, Pearson(bins=bins).cells(pool), strict=True):
+        read = values[~np.isnan(values)]
+        expected = np.floor((stats.rankdata(read) - 0.5) * bins / len(read))
+        if len(set(read)) <= bins:
+            expected = stats.rankdata(read, "dense") - 1
+        assert_array_equal(found[~np.isnan(values)], expected)
 
 
 @pytest.mark.parametrize("objects", [5, 60])

@@ -154,6 +154,16 @@ def test_the_t_fit_is_where_a_general_optimiser_ends():
     assert_allclose([*np.ravel(centres), np.sqrt(scale[0, 0])], best, atol=1e-6)
 
 
+@pytest.mark.parametrize(("trials", "size", "dim"), [(200, 12, 2), (1, 50_000, 3), (2, 300, 40)])
+def test_the_student_fit_solves_the_likelihood_equations(trials, size, dim):
+    samples = 5 + np.random.default_rng(7).standard_t(2, (trials, size, dim))
+    [centres], scales = fit_student([samples], 3)
+    for gaps, scale in zip(samples - centres[:, None], scales, strict=True):
+        weights = (3 + dim) / (3 + np.sum(gaps @ np.linalg.inv(scale) * gaps, axis=1))
+        assert_allclose(weights @ gaps / size, 0, atol=1e-7)
+        assert_allclose(weights * gaps.T @ gaps / size, scale, atol=1e-7)
+
+
 @pytest.mark.parametrize(("df", "size", "spread"), [(1, 1, 1), (3, 4, 1e3), (200, 60, 0.3)])
 def test_two_scales_match_quadrature_over_the_ratio(df, size, spread):
     train, group = draw(8, (9, 1), (size, 1))
