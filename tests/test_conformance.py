@@ -9,10 +9,12 @@ from pandas.testing import assert_frame_equal
 
 import grpcls
 from grpcls.core import ragged
+from grpcls.core.moments import MeanAndScatter
 from grpcls.core.protocols import HasDensity
 from grpcls.distributions import DISTRIBUTIONS
 from grpcls.distributions.parse import parse_distribution
 from grpcls.rules import RULES
+from grpcls.rules.normal import NormalBayes
 
 FLIP, STAY = [[0.1, 0.9], [0.9, 0.1]], [[0.9, 0.1], [0.1, 0.9]]
 NEEDED_KEYS = {
@@ -116,6 +118,25 @@ def test_padding_groups_to_one_size_changes_no_answer(rule, options, changes, mo
     plain = classify()
     assert plain["size"].nunique() == spec["group_size"]
     assert_frame_equal(padded, plain, rtol=1e-7, atol=0)
+
+
+def test_a_users_subclass_meets_no_padding():
+    seen = []
+
+    class Watching(MeanAndScatter):
+        def reduce(self, rows):
+            seen.append(rows.shape[-2])
+            assert not np.isnan(rows).any()
+            return super().reduce(rows)
+
+    class Mine(NormalBayes):
+        statistic = Watching()
+
+    groups = np.repeat(range(6), range(2, 8))
+    labels = np.array(["a", "a", "b", "b", None, None])[groups]
+    noise = np.random.default_rng(1).normal(size=len(groups))
+    grpcls.classify({"group": groups, "label": labels.tolist(), "x": noise}, rule=Mine())
+    assert seen == [2, 3, 4, 5, 6, 7]
 
 
 @pytest.mark.parametrize("name", DISTRIBUTIONS.homes)

@@ -108,7 +108,7 @@ class MeanAndScatter:
 
 
 def moments_of(rows: Array, absent: Array | None = None) -> Moments:
-    """Summarise groups ``(..., size, dim)``, less the ``absent`` rows. None may be left."""
+    """Summarise groups ``(..., size, dim)``, less the ``absent`` rows, which may be all."""
     size: Any
     length, dim = rows.shape[-2:]
     if absent is None:
@@ -117,14 +117,14 @@ def moments_of(rows: Array, absent: Array | None = None) -> Moments:
         size, first = length - np.count_nonzero(absent, axis=-1), absent.argmin(axis=-1)[..., None]
         origin = np.nan_to_num(np.take_along_axis(rows, first[..., None], axis=-2))
     # Measured from the first row, a constant column is exactly zero and an offset is gone.
-    if dim < 8 < length / 4:  # NumPy is slow along a short axis, so the long one goes innermost
+    if dim < 8 and length > 32:  # NumPy is slow along a short axis, so the long one goes innermost
         steps = np.subtract(rows.mT, origin.mT, dtype=float, order="C").mT
     else:
         steps = np.subtract(rows, origin, dtype=float)
     steps, count = _without(steps, absent), _column(size).clip(1)
     drift = np.einsum("...ki->...i", steps) / count
     mean = origin[..., 0, :] + drift
-    if length == 1 or 2 * length <= dim > 8:
+    if length == 1 or (dim > 8 and 2 * length <= dim):
         # The reflection that turns the mean into the first row leaves these as the others.
         steps -= (drift * (count / (count + np.sqrt(count))))[..., None, :]
         unused = None if absent is None else absent | (np.arange(length) == first)

@@ -27,8 +27,6 @@ class Statistic(Protocol[Summary]):
         """Merge a class's training groups into one summary.
 
         Each stack summarises groups of one size along its first axis, which pooling removes.
-        A statistic may set ``pooling`` to spare a file's many sizes a step each: ``"rows"`` if the
-        result is just the summary of all the rows, or ``"padded"`` if it takes padded stacks.
         """
 
 
@@ -172,7 +170,7 @@ class Traits:
     takes_padding: bool = False
     """It ignores missing rows at a group's end, so groups of near sizes are scored in one step.
 
-    Summaries of such a stack have an array for their ``size``.
+    Summaries of such a stack have an array for their ``size``. Only built-in rules are padded.
     """
     labels: tuple[str, ...] = ()
     """The classes that it names by itself, when a file gives it no training data."""
@@ -217,6 +215,20 @@ class Explains(Protocol):
 def traits_of(rule: object) -> Traits:
     """Return a rule's traits, or the defaults if it states none."""
     return getattr(rule, "traits", _DEFAULT_TRAITS)
+
+
+def is_built_in(item: object) -> bool:
+    """Tell ours from a user's object. A user's subclass may break what its base class promises."""
+    return type(item).__module__.startswith("grpcls.")
+
+
+def pooling_of(statistic: Statistic[Any]) -> Literal["rows", "padded", "by size"]:
+    """Say how a file's groups of many sizes are best pooled, by the statistic's ``pooling``.
+
+    ``rows`` means that the result is the summary of all the rows as one group, and ``padded`` that
+    ``pool`` takes the summaries of padded stacks.
+    """
+    return getattr(statistic, "pooling", "by size") if is_built_in(statistic) else "by size"
 
 
 def adapted(rule: Rule, problem: Problem) -> Rule:

@@ -12,6 +12,7 @@ STACK_NUMBERS = 2**18
 """Numbers in one dense stack: small enough to stay in the processor's cache."""
 MATRIX_NUMBERS = 2**22
 """Numbers in a stack's covariance matrices, should a rule form them."""
+FEW_FEATURES = 16
 MOST_PADDING = 2**14
 """Numbers that take about as long as one more step in Python."""
 
@@ -85,18 +86,21 @@ class Groups:
         return self.keep_rows(np.asarray(~np.isnan(self.rows).any(axis=1)))
 
     def stacks(
-        self, padded: bool = False, numbers: int | None = None
+        self, padded: bool = False, by_feature: bool = False
     ) -> Iterator[tuple[Array, Array]]:
         """Yield group indices with their rows ``(groups, size, dim)``, skipping empty groups.
 
         If ``padded``, groups of near sizes share a stack, and the shorter ones end in missing rows.
-        A stack holds about so many ``numbers``; by default it fits the processor's cache.
+        A stack fits the processor's cache or, for work that goes ``by_feature``, a few of its
+        features do. Each such stack is compared with all the training data, so fewer are quicker.
         """
         starts, dim = self.starts, self.rows.shape[-1]
         for members in _of_like_size(self.sizes, MOST_PADDING // dim if padded else 0):
             longest = int(self.sizes[members[-1]])
-            cached = min(STACK_NUMBERS // (longest * dim), MATRIX_NUMBERS // dim**2)
-            step = max(1, cached if numbers is None else numbers // (longest * dim))
+            if by_feature:
+                step = max(1, STACK_NUMBERS // (longest * min(dim, FEW_FEATURES)))
+            else:
+                step = max(1, min(STACK_NUMBERS // (longest * dim), MATRIX_NUMBERS // dim**2))
             for first in range(0, len(members), step):
                 chosen = members[first : first + step]
                 times = np.arange(self.sizes[chosen[-1]])

@@ -7,7 +7,7 @@ yields nothing unless every condition of a formula holds.
 from collections.abc import Iterator
 from importlib import import_module
 
-from grpcls.core.protocols import Problem, Rule
+from grpcls.core.protocols import Problem, Rule, is_built_in
 from grpcls.formulas.formula import Formula
 
 FAMILIES = ("ranks", "normal", "optimal")
@@ -15,7 +15,7 @@ FAMILIES = ("ranks", "normal", "optimal")
 
 def formulas_for(rule: Rule, problem: Problem) -> Iterator[Formula]:
     """Yield every formula that applies to ``rule`` in ``problem``."""
-    if not type(rule).__module__.startswith("grpcls."):
-        return  # a user's subclass of a rule may decide otherwise
+    if not is_built_in(rule):
+        return
     for family in FAMILIES:
         yield from import_module(f"{__name__}.{family}").formulas(rule, problem)

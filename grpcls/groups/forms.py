@@ -8,8 +8,8 @@ import numpy as np
 from grpcls.core.arrays import GAP, Array
 from grpcls.core.errors import InputError
 from grpcls.core.moments import Mean, MeanAndScatter, Means, Moments
-from grpcls.core.protocols import Relative, Statistic
-from grpcls.core.ragged import STACK_NUMBERS, Groups, Summaries
+from grpcls.core.protocols import Relative, Statistic, pooling_of
+from grpcls.core.ragged import Groups, Summaries
 
 
 def summarise(
@@ -17,11 +17,7 @@ def summarise(
 ) -> Iterator[tuple[Array, Any]]:
     """Yield the indices of groups of one size, or of any if ``padded``, with their summaries."""
     if isinstance(groups, Groups):
-        # Each stack of a relative statistic goes through all the training data, so it gets few.
-        numbers = STACK_NUMBERS * (1 + groups.rows.shape[1] // 16)
-        for members, rows in groups.stacks(
-            padded, numbers if isinstance(statistic, Relative) else None
-        ):
+        for members, rows in groups.stacks(padded, by_feature=isinstance(statistic, Relative)):
             yield members, statistic.reduce(rows)
         return
     if not isinstance(statistic, MeanAndScatter | Mean):
@@ -76,7 +72,7 @@ def as_summaries(groups: Groups) -> Summaries:
 
 def pooled(statistic: Statistic[Any], groups: Groups | Summaries) -> Any:
     """Merge a class's groups into one summary."""
-    pooling = getattr(statistic, "pooling", None)
+    pooling = pooling_of(statistic)
     if pooling == "rows" and isinstance(groups, Groups):
         return statistic.reduce(groups.rows)
     return statistic.pool([stack for _, stack in summarise(statistic, groups, pooling == "padded")])

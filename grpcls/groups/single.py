@@ -18,6 +18,7 @@ from grpcls.core.protocols import (
     Rule,
     Traits,
     adapted,
+    is_built_in,
     traits_of,
 )
 from grpcls.core.ragged import Groups, Summaries
@@ -102,7 +103,8 @@ def score_groups(
         np.full((count, len(priors)), np.nan, order="F"),
         np.zeros(count, dtype=bool),
     )
-    for members, stack in summarise(statistic, groups, traits_of(trained.rule).takes_padding):
+    padded = traits_of(trained.rule).takes_padding and is_built_in(trained.rule)
+    for members, stack in summarise(statistic, groups, padded):
         seen = as_seen(statistic, trained.train, stack)
         scores[members], fell_back[members] = trained.score(seen, priors)
     return scores, fell_back

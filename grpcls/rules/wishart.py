@@ -123,11 +123,12 @@ class WishartRule:
         ]
 
     def score(self, model: Sequence[tuple[Definite, int]], group: Totals) -> Array:
-        assert self.df is not None
+        df = self.df
+        assert df is not None
         if self.estimator == "plugin":
-            return by_class([given_scale(group, scale, self.df) for scale, _ in model])
+            return by_class([given_scale(group, scale, df) for scale, _ in model])
 
-        def estimate(sign: int, df: float = self.df) -> Array:
+        def estimate(sign: int) -> Array:
             return by_class([given_total(group, *part, df, sign) for part in model])
 
         if self.estimator == "bayes":

@@ -16,6 +16,7 @@ import numpy as np
 from numpy.random import SFC64, Generator, SeedSequence
 
 import grpcls
+from grpcls.core.protocols import is_built_in
 
 NUMERIC_LIBRARIES = ("numpy", "scipy", "numba")
 
@@ -34,7 +35,7 @@ def content_key(value: object) -> tuple[bytes, bytes]:
             return str(item)
         if isinstance(item, Mapping):
             return dict(item)
-        if type(item).__module__.partition(".")[0] != grpcls.__name__:
+        if not is_built_in(item):
             foreign.append(_source_of(type(item)))
         if not dataclasses.is_dataclass(item):
             foreign.append(cloudpickle.dumps(item))

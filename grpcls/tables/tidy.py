@@ -62,12 +62,11 @@ def _empty_rows(sheet: Sheet, expected: Expected) -> Array:
 
 def _repeated_headers(sheet: Sheet, expected: Expected) -> list[int]:
     """Files joined end to end keep their headers."""
-    names = [name for name in sheet.columns if not is_unnamed(name)]
-    typed = [name for name in names if sheet[name].dtype != pl.String]
-    if len(names) < 2 or any(name in names[:2] or not is_number(name) for name in typed):
-        return []  # a header would have left its column as text
+    names = [name for name in sheet.columns if not is_unnamed(name)][:2]
+    if len(names) < 2 or any(sheet[name].dtype != pl.String for name in names):
+        return []
     rows = sheet[names[1]].str.contains(names[1], literal=True).arg_true()
-    first, second = (trimmed(sheet[name].gather(rows)) == name for name in names[:2])
+    first, second = (trimmed(sheet[name].gather(rows)) == name for name in names)
     if len(rows := rows.filter(first & second)):
         sheet.note(f"left out {counted(len(rows), 'repeated header')}.")
     return rows.to_list()

@@ -164,6 +164,15 @@ def test_the_student_fit_solves_the_likelihood_equations(trials, size, dim):
         assert_allclose(weights * gaps.T @ gaps / size, scale, atol=1e-7)
 
 
+@pytest.mark.parametrize(("dim", "outlier"), [(1, 1e11), (20, 99999)])
+def test_a_wild_value_in_each_column_hardly_moves_the_student_fit(dim, outlier):
+    rows = np.random.default_rng(7).normal(size=(400, dim))
+    np.fill_diagonal(rows, outlier)
+    [centre], scale = fit_student([rows], 4)
+    assert_allclose(centre, 0, atol=0.25)
+    assert 0.5 < np.diag(scale).min() <= np.diag(scale).max() < 5
+
+
 @pytest.mark.parametrize(("df", "size", "spread"), [(1, 1, 1), (3, 4, 1e3), (200, 60, 0.3)])
 def test_two_scales_match_quadrature_over_the_ratio(df, size, spread):
     train, group = draw(8, (9, 1), (size, 1))
