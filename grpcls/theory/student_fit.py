@@ -27,8 +27,8 @@ def fit_student(
     ``1 / (df + distance)``. A trial leaves the loop once it has converged. The scale is NaN where
     it never does: it collapses when too many rows lie in one plane.
 
-    Near the answer a step leaves about ``2 / (df + dim + 2)`` of the error, and in a small sample up
-    to ``dim / size`` more. It is lengthened to make up for that, as in Fisher's scoring.
+    Near the answer a step leaves about ``2 / (df + dim + 2)`` of the error, and in a small sample
+    up to ``dim / size`` more. It is lengthened to make up for that, as in Fisher's scoring.
     """
     stack, dim = samples[0].shape[:-2], samples[0].shape[-1]
     samples = [rows.reshape(-1, *rows.shape[-2:]) for rows in samples]
