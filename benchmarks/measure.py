@@ -1,5 +1,7 @@
 """Clocks, and the record in which a benchmark reports."""
 
+import gc
+import math
 import os
 import subprocess
 import sys
@@ -7,6 +9,7 @@ import time
 from collections.abc import Callable, Sequence
 from importlib import import_module
 from pathlib import Path
+from timeit import timeit
 from typing import NamedTuple
 
 GRPCLS = (sys.executable, "-m", "grpcls")
@@ -43,15 +46,22 @@ def compare(name: str, data: Path | None) -> list[Comparison]:
     return list(import_module(f"benchmarks.{name}").comparisons(data))
 
 
+def cpu_times(
+    *works: Callable[[], object], rounds: int = 5, patience: float = math.inf
+) -> list[float]:
+    """Return each work's least CPU time, in fewer ``rounds`` if they pass ``patience`` seconds.
+
+    The works take turns, so that a busy moment of the machine slows them alike.
+    """
+    times: list[list[float]] = []
+    while len(times) < rounds and sum(map(sum, times)) < patience:
+        times.append([timeit(work, gc.enable, time.process_time, number=1) for work in works])
+    return list(map(min, zip(*times, strict=True)))
+
+
 def cpu_time(work: Callable[[], object], repeats: int = 5) -> float:
-    """Return the least CPU time of ``work``, after one call that imports and compiles."""
-    work()
-    times = []
-    for _ in range(repeats):
-        start = time.process_time()
-        work()
-        times.append(time.process_time() - start)
-    return min(times)
+    """Return the least CPU time of ``work``, with one more call to import and compile."""
+    return cpu_times(work, rounds=repeats + 1)[0]
 
 
 def process_usage(command: Sequence[object], repeats: int = 3) -> Usage:

@@ -25,6 +25,12 @@ def comparisons(data: Path | None) -> Iterator[Comparison]:
         ours = 1e6 * _seconds(overrides) / TRIALS
         peer = "batched mannwhitneyu, the four U's only"
         yield Comparison(work, peer, ours, theirs, reach=12, aim=25, unit="µs")
+    # A simulation teaches the allocator to keep freed memory, which from now on helps SciPy too.
+    helped = 1e6 * cpu_time(_scipy_trials) / PEER_TRIALS
+    ours = 1e6 * _seconds({}) / TRIALS
+    yield Comparison(
+        "The first again", "the same, with our allocator setting", ours, helped, unit="µs"
+    )
     yield Comparison(
         "Memory for 5,000,000 rank trials",
         "itself at 50,000",

@@ -1,13 +1,10 @@
 """One surveyed job, and how it is measured."""
 
-import gc
-import time
 import tracemalloc
 from collections.abc import Callable
-from timeit import timeit
 from typing import NamedTuple
 
-from benchmarks.measure import process_usage
+from benchmarks.measure import cpu_times, process_usage
 
 COLUMNS = (
     "interface",
@@ -68,21 +65,10 @@ class _Measured(NamedTuple):
 def _measure(work: Work) -> _Measured:
     """Take a command's wall time and memory, or a function's CPU time and traced memory."""
     if isinstance(work.ours, list):
-        return _Measured(*process_usage(work.ours, repeats=0), *_seconds(work.floor), None)
+        return _Measured(*process_usage(work.ours, repeats=0), *cpu_times(work.floor), None)
     tracemalloc.start()
     work.ours()
     peak = tracemalloc.get_traced_memory()[1]
     tracemalloc.stop()
-    ours, floor, *script = _seconds(*filter(None, work[:3]))
+    ours, floor, *script = cpu_times(*filter(None, work[:3]), patience=3)
     return _Measured(ours, peak / 2**20, floor, script[0] / work.script_share if script else None)
-
-
-def _seconds(*tasks: Task) -> list[float]:
-    """Return each task's least CPU time in five rounds, or in fewer if they take over 3 s.
-
-    The tasks take turns, so that a busy moment of the machine slows them alike.
-    """
-    rounds: list[list[float]] = []
-    while len(rounds) < 5 and sum(map(sum, rounds)) < 3:
-        rounds.append([timeit(task, gc.enable, time.process_time, number=1) for task in tasks])
-    return list(map(min, zip(*rounds, strict=True)))

@@ -8,7 +8,7 @@ from typing import Literal, NamedTuple
 import numpy as np
 
 from grpcls.core.arrays import Array
-from grpcls.core.kernel import kernel
+from grpcls.core.kernel import kernel, summing_kernel
 from grpcls.core.rows import join_rows
 
 ScoreFunction = Literal["normal", "linear", "median", "savage"]
@@ -80,7 +80,7 @@ def score_table(scores: ScoreFunction, size: int) -> Array:
     return np.sign(share - 0.5) if scores == "median" else share - 0.5
 
 
-@kernel
+@summing_kernel
 def _place(groups: Array, trains: Array, table: Array, out: Array) -> None:
     """Fill the three statistics of each sorted group; the sorted ``trains`` repeat in a cycle.
 
