@@ -103,12 +103,18 @@ class Groups:
                 step = max(1, min(STACK_NUMBERS // (longest * dim), MATRIX_NUMBERS // dim**2))
             for first in range(0, len(members), step):
                 chosen = members[first : first + step]
-                times = np.arange(self.sizes[chosen[-1]])
-                stack = self.rows.take(starts[chosen, None] + times, axis=0, mode="clip")
-                if self.sizes[chosen[0]] < len(times):
-                    missing = np.nan if stack.dtype.kind == "f" else GAP
-                    stack[times >= self.sizes[chosen, None]] = missing
-                yield chosen, stack
+                yield chosen, self._stack(starts[chosen], self.sizes[chosen])
+
+    def _stack(self, starts: Array, sizes: Array) -> Array:
+        """Stack runs of rising sizes. Neighbours of one size need no copy."""
+        size, end = sizes[-1], starts[-1] + sizes[-1]
+        if sizes[0] == size and end - starts[0] == size * len(sizes):
+            return self.rows[starts[0] : end].reshape(len(sizes), size, -1)
+        times = np.arange(size)
+        stack = self.rows.take(starts[:, None] + times, axis=0, mode="clip")
+        if sizes[0] < size:
+            stack[times >= sizes[:, None]] = np.nan if stack.dtype.kind == "f" else GAP
+        return stack
 
 
 @dataclass(frozen=True, eq=False)

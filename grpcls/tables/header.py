@@ -100,7 +100,10 @@ def is_remark(cell: str) -> bool:
 
 def used_width(row: Row) -> int:
     """Count a row's cells up to the last that is not blank."""
-    return next((at for at in range(len(row), 0, -1) if row[at - 1].strip()), 0)
+    width = len(row)
+    while width and not row[width - 1].strip():
+        width -= 1
+    return width
 
 
 def _filled(row: Row) -> int:

@@ -10,6 +10,7 @@ import polars as pl
 
 from grpcls.core.arrays import Array
 from grpcls.core.errors import InputError
+from grpcls.core.ragged import STACK_NUMBERS
 from grpcls.tables.layout import Layout, items
 from grpcls.tables.sheet import (
     Expected,
@@ -133,14 +134,16 @@ def checked_values(
     frame = side_by_side(columns.values())
     if any(dtype != pl.Float64 for dtype in frame.dtypes):
         frame = frame.cast(pl.Float64)
-    values = frame.to_numpy(order="c", writable=True)
-    if (infinite := np.isinf(values)).any():
-        row, at = np.argwhere(infinite)[0]
-        raise sheet.fault(
-            f"the value in column {quoted(list(columns)[at])} is infinite. "
-            "Correct it, or empty the cell to mark it as missing.",
-            row,
-        )
+    values, step = np.empty(frame.shape), 1 + 2 * STACK_NUMBERS // frame.width
+    for first in range(0, len(values), step):  # columns turn into rows quickest within the cache
+        values[first : first + step] = block = frame[first : first + step].to_numpy()
+        if (infinite := np.isinf(block)).any():
+            row, at = np.argwhere(infinite)[0]
+            raise sheet.fault(
+                f"the value in column {quoted(list(columns)[at])} is infinite. "
+                "Correct it, or empty the cell to mark it as missing.",
+                first + row,
+            )
     if layout.missing is not None:
         words = pl.Series(items(layout.missing), dtype=pl.String)
         marked = np.isin(values, parse_numbers(words, ".").drop_nulls())

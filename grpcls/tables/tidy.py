@@ -65,6 +65,8 @@ def _repeated_headers(sheet: Sheet, expected: Expected) -> list[int]:
     names = [name for name in sheet.columns if not is_unnamed(name)][:2]
     if len(names) < 2 or any(sheet[name].dtype != pl.String for name in names):
         return []
+    if not all((sheet[name].str.len_bytes() >= len(name)).any() for name in names[::-1]):
+        return []  # measuring is quicker than searching
     rows = sheet[names[1]].str.contains(names[1], literal=True).arg_true()
     first, second = (trimmed(sheet[name].gather(rows)) == name for name in names)
     if len(rows := rows.filter(first & second)):

@@ -251,3 +251,12 @@ def test_other_columns_or_a_note_settle_a_doubtful_mark(read):
 def test_a_late_number_settles_the_mark(read):
     rows = read("group;x\n" + "a;12\n" * 500 + "a;1.234\na;0,5\n").groups.rows
     assert rows[-2:, 0].tolist() == [1234, 0.5]
+
+
+def test_a_table_of_many_blocks_keeps_its_rows_and_their_lines(read, monkeypatch):
+    monkeypatch.setattr("grpcls.tables.numbers.STACK_NUMBERS", 2)
+    rows = [[row**2 / 4, row % 3 + 0.5] for row in range(10)]
+    text = "group,label,x,y\n" + "".join(f"a,b,{x},{y}\n" for x, y in rows)
+    assert read(text).groups.rows.tolist() == rows
+    with pytest.raises(InputError, match='line 12: the value in column "y" is infinite'):
+        read(text + "a,b,1,1e999\n")
