@@ -13,6 +13,7 @@ STACK_NUMBERS = 2**18
 MATRIX_NUMBERS = 2**22
 """Numbers in a stack's covariance matrices, should a rule form them."""
 FEW_FEATURES = 16
+"""Features of a stack that must fit the cache together, where work goes feature by feature."""
 MOST_PADDING = 2**14
 """Numbers that take about as long as one more step in Python."""
 
