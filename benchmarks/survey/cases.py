@@ -44,12 +44,10 @@ class Case(NamedTuple):
         """Measure the job at a tenth of its size, which also warms it up, and then in full."""
         small, full = _measure(self.at_scale(SMALL)), _measure(self.at_scale(1))
         figures = (
-            *(
-                full.seconds,
-                full.megabytes,
-                full.seconds / full.floor,
-                full.seconds / small.seconds,
-            ),
+            full.seconds,
+            full.megabytes,
+            full.seconds / full.floor,
+            full.seconds / small.seconds,
             *(full.script and full.script / each for each in (full.seconds, small.script)),
         )
         return [*self[:3], *(x and float(f"{x:.3g}") for x in figures)]

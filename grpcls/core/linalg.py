@@ -91,7 +91,7 @@ def transform(vectors: Array, matrix: Array) -> Array:
 
 
 def _transform_by_triangle(vectors: Array, lower: Array) -> Array:
-    """The same for a lower triangle, whose zeros a large one skips a band at a time."""
+    """Transform by a lower triangle, skipping the zeros of a large one a band at a time."""
     if len(lower) <= 2 * BLOCK:
         return transform(vectors, lower)
     flat = vectors.reshape(-1, len(lower))

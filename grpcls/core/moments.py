@@ -34,6 +34,10 @@ class Moments:
         """The diagonal of the scatter."""
         return diagonal(self.scatter)
 
+    def total_scatter(self) -> Array:
+        """Add up the scatters along the first axis."""
+        return np.asarray(self.scatter.sum(axis=0))
+
     def of_first(self, dim: int) -> "Moments":
         """Keep the first ``dim`` features."""
         return Moments(self.size, self.mean[..., :dim], self.scatter[..., :dim, :dim])
@@ -65,6 +69,9 @@ class ThinMoments(Moments):
     @property
     def squares(self) -> Array:
         return squared_length(self.contrasts.mT)
+
+    def total_scatter(self) -> Array:
+        return gram(join_rows([self.contrasts])) if self.contrasts.size else np.zeros(())
 
     def of_first(self, dim: int) -> Moments:
         return ThinMoments(self.size, self.mean[..., :dim], self.contrasts[..., :dim])
@@ -104,7 +111,8 @@ class MeanAndScatter:
         size, mean = _pool_means(stacks)
         gaps = ((stack.mean - mean) * np.sqrt(_column(stack.size)) for stack in stacks)
         between = sum(gram(np.moveaxis(gap, 0, -2)) for gap in gaps)
-        return Moments(size, mean, np.asarray(between + sum(map(total_scatter, stacks))))
+        within = sum(stack.total_scatter() for stack in stacks)
+        return Moments(size, mean, np.asarray(between + within))
 
 
 def moments_of(rows: Array, absent: Array | None = None) -> Moments:
@@ -131,13 +139,6 @@ def moments_of(rows: Array, absent: Array | None = None) -> Moments:
         return ThinMoments(size, mean, _without(steps, unused)[..., 1:, :])
     steps -= drift[..., None, :]
     return Moments(size, mean, gram(_without(steps, absent)))
-
-
-def total_scatter(stack: Moments) -> Array:
-    """Add up the scatters along the first axis."""
-    if isinstance(stack, ThinMoments) and stack.contrasts.size:
-        return gram(join_rows([stack.contrasts]))
-    return np.asarray(0.0 if isinstance(stack, ThinMoments) else stack.scatter.sum(axis=0))
 
 
 def _without(rows: Array, absent: Array | None) -> Array:

@@ -9,7 +9,7 @@ import numpy as np
 from grpcls.core.arrays import Array
 from grpcls.core.decision import by_class
 from grpcls.core.linalg import Definite, diagonal, gram, squared_length
-from grpcls.core.moments import MeanAndScatter, Moments, total_scatter
+from grpcls.core.moments import MeanAndScatter, Moments
 from grpcls.core.protocols import Problem, Traits
 from grpcls.rules.conjugate import Prior
 from grpcls.theory.densities import wishart_ratio
@@ -49,7 +49,7 @@ class MomentsByGroup(MeanAndScatter):
             sizes=np.concatenate([np.full(len(stack.mean), stack.size) for stack in stacks]),
             centre=centre,
             between=gram(np.moveaxis(means - centre, 0, -2)),
-            within=sum(map(total_scatter, stacks), np.zeros_like(whole.scatter)),
+            within=sum((stack.total_scatter() for stack in stacks), np.zeros_like(whole.scatter)),
             norms=np.hypot.reduce(np.concatenate([stack.squares for stack in stacks])),
         )
 

@@ -41,7 +41,7 @@ class Records:
             ) from None
 
     def count(self, character: str) -> int:
-        """Count an ASCII character, a block at a time: four times as quick as ``bytes.count``."""
+        """Count an ASCII character, a block at a time, which is quicker than ``bytes.count``."""
         codes = np.frombuffer(self.data, np.uint8)
         blocks = np.array_split(codes, 1 + len(codes) // _BLOCK_BYTES)
         return sum(int(np.count_nonzero(block == ord(character))) for block in blocks)
