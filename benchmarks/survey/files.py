@@ -2,10 +2,12 @@
 
 from collections.abc import Callable, Iterator
 from functools import cache, partial
+from itertools import product
 from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
+import pandas as pd
 import polars as pl
 
 import grpcls
@@ -55,6 +57,8 @@ SHAPES = {
     "200 features": Shape(_of_size(10), rows=40_000, dim=200),
     "100 states": Shape(_of_size(100), states=100),
 }
+FEW_SHAPES = ("tiny groups", "all sizes differ")
+"""For the slow cases."""
 READINGS = {"many groups": (5, 20), "50 objects": (50, 20), "long": (5, 8_000)}
 """Objects and rounds."""
 
@@ -64,12 +68,14 @@ def cases(folder: Path) -> Iterator[Case]:
         for item in ["auto", *RULES.homes, *CHOOSING]:
             if _suits(item.split()[0], shape):
                 yield Case("classify()", name, item, partial(_classify, folder, name, item))
-    for rule in ("auto", "normal-bayes"):
-        for name in ("tiny groups", "all sizes differ"):
-            for interface in ("classify", "evaluate", "fit", "frame", "estimator"):
-                yield Case(
-                    interface, name, rule, partial(_otherwise, folder, name, rule, interface)
-                )
+        if shape.states == 5:
+            for rule in ("normal-bayes", "auto") if name in FEW_SHAPES else ("normal-bayes",):
+                yield Case("frame", name, rule, partial(_frame, folder, name, rule))
+                yield Case("estimator", name, rule, partial(_estimator, folder, name, rule))
+    for rule, name, command in product(
+        ("auto", "normal-bayes"), FEW_SHAPES, ("classify", "evaluate", "fit")
+    ):
+        yield Case(command, name, rule, partial(_command, folder, name, rule, command))
     for name in READINGS:
         for test in TESTS.homes:
             yield Case("check_homogeneity()", name, test, partial(_homogeneity, folder, name, test))
@@ -90,29 +96,43 @@ def _classify(folder: Path, name: str, item: str, scale: float) -> Work:
     return _work(ours, path, scripts.FOR_RULES.get(item))
 
 
-def _otherwise(folder: Path, name: str, rule: str, interface: str, scale: float) -> Work:
+def _frame(folder: Path, name: str, rule: str, scale: float) -> Work:
     path = _table(folder, name, scale, False)
-    frame = pl.read_csv(path)
+    table, script = _read(path), scripts.FOR_RULES.get(rule)
+    ours = partial(grpcls.classify, table, rule=rule)
+    return _work(ours, path)._replace(script=script and partial(script, table))
 
-    def estimate() -> None:
-        known, new = frame.drop_nulls(), frame.filter(pl.col("label").is_null())
-        fitted = grpcls.GroupClassifier(rule=rule).fit(known[:, 2:], known["label"], known["group"])
-        fitted.predict_groups(new[:, 2:], groups=new["group"])
 
-    functions = {"frame": partial(grpcls.classify, frame, rule=rule), "estimator": estimate}
-    output = folder / ("model.grpcls" if interface == "fit" else "answers.csv")
-    command = [*GRPCLS, interface, path, "--rule", rule, "--output", output]
-    return _work(functions.get(interface, command), path)
+def _estimator(folder: Path, name: str, rule: str, scale: float) -> Work:
+    path = _table(folder, name, scale, False)
+    table = _read(path)
+    known, new = map(scripts.Arrays.of, (table.dropna(), table[table["label"].isna()]))
+
+    def ours() -> None:
+        grpcls.GroupClassifier(rule).fit(*known).predict_groups(new.rows, new.groups)
+
+    script = None if rule == "auto" else partial(scripts.estimator, known, new)
+    return _work(ours, path)._replace(script=script)
+
+
+def _command(folder: Path, name: str, rule: str, command: str, scale: float) -> Work:
+    path = _table(folder, name, scale, False)
+    output = folder / ("model.grpcls" if command == "fit" else "answers.csv")
+    return _work([*GRPCLS, command, path, "--rule", rule, "--output", output], path)
 
 
 def _homogeneity(folder: Path, name: str, test: str, scale: float) -> Work:
     path = _readings(folder, name, scale)
-    script = partial(scripts.homogeneity, plain.TESTS[test]) if test in plain.TESTS else None
+    script = partial(scripts.homogeneity, plain.TESTS[test])
     return _work(partial(grpcls.check_homogeneity, path, test=test), path, script)
 
 
 def _work(ours: Task | list[object], path: Path, script: Callable | None = None) -> Work:
-    return Work(ours, partial(pl.read_csv, path), script and partial(script, path))
+    return Work(ours, partial(pl.read_csv, path), script and (lambda: script(_read(path))))
+
+
+def _read(path: Path) -> pd.DataFrame:
+    return pd.read_csv(path, dtype={"label": str})
 
 
 @cache

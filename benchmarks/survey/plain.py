@@ -4,11 +4,17 @@ A rule scores groups ``(groups, size, dim)`` by one class's training rows. A tes
 ``(objects, rounds)``. A law draws ``(groups, size, 1)`` observations.
 """
 
+from bisect import bisect
+from functools import partial
+from itertools import accumulate
+
 import numpy as np
 from scipy import signal, special, stats
 
 from grpcls.theory.rank_sums import exponential_rank_law
 
+TRAIN_GROUPS = 10
+"""For the rules that learn from several groups of a class."""
 RANK_RULES = ("rank-sum", "rank-nearest", "scores-sum", "scores-nearest", "rank-location-scale")
 """All are compared with the script for the simplest, ``rank-nearest``."""
 
@@ -59,6 +65,47 @@ def autoregression(train: np.ndarray, groups: np.ndarray) -> np.ndarray:
     return logs.reshape(len(groups), -1).sum(axis=1)
 
 
+def optimal(train: np.ndarray, groups: np.ndarray) -> np.ndarray:
+    return stats.norm.logpdf(groups).sum(axis=(1, 2))
+
+
+def random_effects(train: np.ndarray, groups: np.ndarray) -> np.ndarray:
+    known, means = train.reshape(TRAIN_GROUPS, -1, train.shape[1]), groups.mean(axis=1)
+    within = np.cov((known - known.mean(axis=1, keepdims=True)).reshape(train.shape).T)
+    spread = np.cov(known.mean(axis=1).T) + within / groups.shape[1]
+    residuals = stats.multivariate_normal(cov=within).logpdf(groups - means[:, None])
+    return residuals.sum(axis=1) + stats.multivariate_normal(train.mean(axis=0), spread).logpdf(
+        means
+    )
+
+
+def wishart(train: np.ndarray, groups: np.ndarray) -> np.ndarray:
+    """Rows are flattened matrices. Only the terms that depend on the class are computed."""
+    side = round(train.shape[1] ** 0.5)
+    scale = train.mean(axis=0).reshape(side, side) / (side + 2)
+    traces = groups.sum(axis=1) @ np.linalg.inv(scale).ravel()
+    return -traces - groups.shape[1] * (side + 2) * np.linalg.slogdet(scale)[1]
+
+
+def chain(train: np.ndarray, groups: np.ndarray) -> np.ndarray:
+    counts = np.ones((1 + max(train.max(), groups.max()),) * 2)
+    np.add.at(counts, (train[:-1], train[1:]), 1)
+    logs = np.log(counts / counts.sum(axis=1, keepdims=True))
+    return logs[groups[:, :-1], groups[:, 1:]].sum(axis=(1, 2))
+
+
+def serial_concordance(readings: np.ndarray) -> float:
+    """Friedman's test on levels and spreads, divided by the inflation of an autoregression."""
+    p_values = []
+    for view in (readings, np.abs(readings - np.median(readings, axis=0))):
+        ranks = stats.rankdata(view, axis=0)
+        ranks -= ranks.mean(axis=1, keepdims=True)
+        rho = np.vdot(ranks[:, 1:], ranks[:, :-1]) / np.vdot(ranks, ranks)
+        statistic = stats.friedmanchisquare(*view).statistic * (1 - rho) / (1 + rho)
+        p_values.append(stats.chi2.sf(statistic, len(view) - 1))
+    return 2 * min(p_values)
+
+
 def concordance(readings: np.ndarray) -> float:
     return stats.friedmanchisquare(*readings).pvalue
 
@@ -87,8 +134,18 @@ def distributions(readings: np.ndarray) -> float:
     return stats.anderson_ksamp(readings, variant="continuous").pvalue
 
 
-def _scatters(rows: np.ndarray) -> np.ndarray:
-    return (rows.mT @ rows).reshape(*rows.shape[:2], -1)
+def scatters(rng: np.random.Generator, shape: tuple[int, ...], side: int) -> np.ndarray:
+    rows = rng.standard_normal((*shape[:2], side + 2, side))
+    return (rows.mT @ rows).reshape(*shape[:2], -1)
+
+
+def walks(rng: np.random.Generator, shape: tuple[int, ...], states: int) -> np.ndarray:
+    cumulative = rng.dirichlet(np.ones(states), states).cumsum(axis=1)[:, :-1].tolist()
+    paths = [
+        list(accumulate(chances, lambda state, u: bisect(cumulative[state], u), initial=0))[1:]
+        for chances in rng.random(shape[:2]).tolist()
+    ]
+    return np.array(paths)[..., None]
 
 
 RULES = {
@@ -97,8 +154,13 @@ RULES = {
     **dict.fromkeys(("normal-plugin", "normal-unbiased", "normal-bayes", "vote"), normal),
     "student-t": student_t,
     "gauss-markov": autoregression,
+    "optimal": optimal,
+    "random-effects": random_effects,
+    "wishart": wishart,
+    "markov-chain": chain,
 }
 TESTS = {
+    "auto": serial_concordance,
     "concordance": concordance,
     "rank-sum": rank_sum,
     "pearson": pearson,
@@ -111,7 +173,7 @@ LAWS = {
     "student-t": lambda rng, shape: rng.standard_t(5, shape),
     "gauss-markov": lambda rng, shape: signal.lfilter([1], [1, -0.5], rng.normal(size=shape), 1),
     "chi-square": lambda rng, shape: rng.chisquare(3, shape),
-    "wishart": lambda rng, shape: _scatters(rng.standard_normal((*shape[:2], 5, 3))),
+    "wishart": partial(scatters, side=3),
     "exponential": lambda rng, shape: rng.exponential(size=shape),
     "gamma": lambda rng, shape: rng.gamma(2, size=shape),
 }

@@ -74,21 +74,16 @@ def cases() -> Iterator[Case]:
         classes = partial(_shifted, {"distribution": law, **keys})
         for name in ("tiny groups", "groups of 10^6"):
             yield Case(
-                "simulate",
-                name,
-                f"{law} law",
-                partial(_errors, SHAPES[name], "mean", classes, law=law),
+                "simulate", name, f"{law} law", partial(_errors, SHAPES[name], "mean", classes)
             )
     for name, objects, rounds in (("5 objects", 5, 20), ("50 objects", 50, 20), ("long", 5, 10**4)):
         for test in TESTS.homes:
             yield Case("simulate", name, f"{test} test", partial(_tests, test, objects, rounds))
 
 
-def _errors(
-    full: Shape, rule: str, classes: Callable[[Shape], list], scale: float, law: str = ""
-) -> Work:
+def _errors(full: Shape, rule: str, classes: Callable[[Shape], list], scale: float) -> Work:
     shape, trials = full.at(scale)
-    groups = 10 if rule in ("random-effects", "markov-lda") else 1
+    groups = plain.TRAIN_GROUPS if rule in ("random-effects", "markov-lda") else 1
     spec = {
         "classes": dict(enumerate(classes(shape))),
         "train_groups": groups,
@@ -98,14 +93,20 @@ def _errors(
     }
     if rule == "markov-subclass":
         spec["classes"] = {law["subclass"]: law for law in spec["classes"].values()}
-    trial = partial(_plain_trial, rule, law or rule, shape) if rule in plain.RULES else None
-    return _work(spec, trials, shape.numbers, trial)
+    law = next(iter(spec["classes"].values()))
+    if law["distribution"] in ("esm", "markov"):
+        draw = partial(plain.walks, states=law.get("n") or len(law["matrix"]))
+        rule = "markov-chain"  # the simplest of the rules for sequences
+    elif rule == "wishart":
+        draw = partial(plain.scatters, side=len(law["scale"]))
+    else:
+        draw = plain.LAWS[law["distribution"]]
+    return _work(spec, trials, shape.numbers, partial(_plain_trial, rule, draw, shape))
 
 
-def _plain_trial(rule: str, law: str, shape: Shape, rng: np.random.Generator) -> np.ndarray:
-    draw = partial(plain.LAWS.get(law, plain.LAWS["normal"]), rng)
-    train = draw((shape.classes, shape.train_size, shape.dim))
-    groups = draw((shape.classes, shape.group_size, shape.dim))
+def _plain_trial(rule: str, draw: Callable, shape: Shape, rng: np.random.Generator) -> np.ndarray:
+    groups = draw(rng, (shape.classes, shape.group_size, shape.dim))
+    train = groups if rule == "optimal" else draw(rng, (shape.classes, shape.train_size, shape.dim))
     if rule == "vote":
         votes = np.argmax([plain.fit_normal(rows).logpdf(groups) for rows in train], axis=0)
         return np.array([np.bincount(own).argmax() for own in votes])
@@ -127,10 +128,10 @@ def _tests(test: str, objects: int, rounds: int, scale: float) -> Work:
 
     numbers = 2 * objects * rounds
     trials = round(scale * NUMBERS / numbers)
-    return _work(spec, trials, numbers, trial if test in plain.TESTS else None)
+    return _work(spec, trials, numbers, trial)
 
 
-def _work(spec: dict, trials: int, numbers: int, plain_trial: Callable | None) -> Work:
+def _work(spec: dict, trials: int, numbers: int, plain_trial: Callable) -> Work:
     def simulate() -> None:
         assert not grpcls.simulate(spec, trials=trials, workers=1).failures
 
@@ -139,7 +140,7 @@ def _work(spec: dict, trials: int, numbers: int, plain_trial: Callable | None) -
 
     rng, few = np.random.default_rng(1), min(trials, SCRIPTED_TRIALS)
     floor = partial(rng.standard_normal, trials * numbers)
-    return Work(simulate, floor, plain_trial and script, few / trials)
+    return Work(simulate, floor, script, few / trials)
 
 
 def _classes_for(rule: str) -> Callable[[Shape], list]:
