@@ -5,7 +5,7 @@ A rule scores groups ``(groups, size, dim)`` by one class's training rows. A tes
 """
 
 from bisect import bisect
-from functools import partial
+from functools import cache, partial
 from itertools import accumulate
 
 import numpy as np
@@ -140,12 +140,17 @@ def scatters(rng: np.random.Generator, shape: tuple[int, ...], side: int) -> np.
 
 
 def walks(rng: np.random.Generator, shape: tuple[int, ...], states: int) -> np.ndarray:
-    cumulative = rng.dirichlet(np.ones(states), states).cumsum(axis=1)[:, :-1].tolist()
+    cumulative = _cumulative(states)
     paths = [
         list(accumulate(chances, lambda state, u: bisect(cumulative[state], u), initial=0))[1:]
         for chances in rng.random(shape[:2]).tolist()
     ]
     return np.array(paths)[..., None]
+
+
+@cache
+def _cumulative(states: int) -> list[list[float]]:
+    return np.random.default_rng(1).dirichlet(np.ones(states), states).cumsum(axis=1).tolist()
 
 
 RULES = {

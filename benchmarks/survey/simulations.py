@@ -61,8 +61,7 @@ LAWS = {
 def cases() -> Iterator[Case]:
     for name, shape in SHAPES.items():
         for rule in RULES.homes:
-            wide = shape.classes > 2 or shape.dim > 1
-            if not ((rule in TWO_CLASSES and shape.classes > 2) or (rule in MARKOV and wide)):
+            if _suits(rule, shape):
                 yield Case(
                     "simulate", name, rule, partial(_errors, shape, rule, _classes_for(rule))
                 )
@@ -81,13 +80,21 @@ def cases() -> Iterator[Case]:
             yield Case("simulate", name, f"{test} test", partial(_tests, test, objects, rounds))
 
 
+def _suits(rule: str, shape: Shape) -> bool:
+    if rule == "optimal":  # it has no training
+        return shape.grows != "train_size"
+    if rule in MARKOV:
+        return shape.classes == 2 and shape.dim == 1
+    return rule not in TWO_CLASSES or shape.classes == 2
+
+
 def _errors(full: Shape, rule: str, classes: Callable[[Shape], list], scale: float) -> Work:
-    shape, trials = full.at(scale)
+    shape, trials = (full._replace(train_size=0) if rule == "optimal" else full).at(scale)
     groups = plain.TRAIN_GROUPS if rule in ("random-effects", "markov-lda") else 1
     spec = {
         "classes": dict(enumerate(classes(shape))),
         "train_groups": groups,
-        "train_size": shape.train_size // groups,
+        "train_size": shape.train_size // groups or None,
         "group_size": shape.group_size,
         "rules": [rule],
     }
@@ -106,7 +113,7 @@ def _errors(full: Shape, rule: str, classes: Callable[[Shape], list], scale: flo
 
 def _plain_trial(rule: str, draw: Callable, shape: Shape, rng: np.random.Generator) -> np.ndarray:
     groups = draw(rng, (shape.classes, shape.group_size, shape.dim))
-    train = groups if rule == "optimal" else draw(rng, (shape.classes, shape.train_size, shape.dim))
+    train = draw(rng, (shape.classes, shape.train_size, shape.dim)) if shape.train_size else groups
     if rule == "vote":
         votes = np.argmax([plain.fit_normal(rows).logpdf(groups) for rows in train], axis=0)
         return np.array([np.bincount(own).argmax() for own in votes])

@@ -82,7 +82,7 @@ def classify(
     table = read_dataset(data, layout, states=method.reads_states)
     if table.labelled.all():
         return _evaluated(method, table)
-    return _answers(method.train(Training.of(table)), table.take(~table.labelled), threshold)
+    return _answers(method.train(Training.of(table)), table.unlabelled(), threshold)
 
 
 def _by_model(
@@ -109,7 +109,7 @@ def _answers(
     classifier: Classifier, table: Dataset, threshold: float, notes: tuple[str, ...] = ()
 ) -> Table:
     verdicts = judge(classifier, table.groups, table.features)
-    answers = verdicts.table(table.names, table.groups.sizes, threshold)
+    answers = verdicts.table(table.names.to_numpy(), table.groups.sizes, threshold)
     return replace(answers, notes=(*notes, *table.notes, *answers.notes))
 
 

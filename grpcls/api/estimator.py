@@ -12,9 +12,9 @@ from sklearn.base import BaseEstimator, ClassifierMixin
 from sklearn.utils import assert_all_finite
 from sklearn.utils.metaestimators import available_if
 from sklearn.utils.multiclass import check_classification_targets
-from sklearn.utils.validation import check_consistent_length, check_is_fitted, column_or_1d
+from sklearn.utils.validation import check_consistent_length, check_is_fitted
 
-from grpcls.api.estimator_input import Grouped, read_grouped
+from grpcls.api.estimator_input import Grouped, one_per_row, read_grouped
 from grpcls.core.arrays import Array
 from grpcls.core.errors import InputError, listed
 from grpcls.core.table import Table
@@ -172,11 +172,12 @@ class GroupClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
 
 def _labels(data: Grouped, y: Any) -> Array:
     """Return the class of each group."""
-    y = column_or_1d(y, warn=True)
+    y = one_per_row(y, "class", warn=True)
     check_consistent_length(data.owners, y)
     assert_all_finite(y, input_name="y")
-    check_classification_targets(y)
-    labels = y[np.unique(data.owners, return_index=True)[1]]
+    check_classification_targets(y[:1] if y.dtype.kind in "OU" else y)  # sorting text is slow
+    labels = np.empty_like(y, shape=len(data.ids))
+    labels[data.owners] = y
     if len(mixed := np.unique(data.owners[labels[data.owners] != y])):
         raise InputError(
             f"y differs within the groups {listed(data.ids[mixed])}. Give all rows of a group one "

@@ -11,6 +11,7 @@ from grpcls.core.dataset import Feature, are_states
 from grpcls.core.errors import InputError, unknown
 from grpcls.core.ragged import Groups, by_appearance
 from grpcls.tables.frames import read_frame
+from grpcls.tables.keys import arrangement
 from grpcls.tables.layout import Layout
 from grpcls.tables.values import read_values
 
@@ -54,8 +55,17 @@ def read_grouped(
     unique, owners = _numbered(np.arange(len(rows)) if ids is None else ids)
     if len(owners) != len(rows):
         raise InputError(f"X has {len(rows):,} rows and groups has {len(owners):,}. Give one each.")
-    groups = Groups(rows[np.argsort(owners, kind="stable")], np.bincount(owners))
-    return Grouped(features, groups, unique, owners, ids is not None)
+    if (order := arrangement(owners)) is not None:
+        rows = rows.take(order, axis=0)
+    return Grouped(features, Groups(rows, np.bincount(owners)), unique, owners, ids is not None)
+
+
+def one_per_row(values: Any, what: str, **options: Any) -> Array:
+    """Return the rows' groups or classes as an array, none of them missing."""
+    array: Array = column_or_1d(values, **options)
+    if (missing := np.asarray(values.isna()) if hasattr(values, "isna") else _missing(array)).any():
+        raise InputError(f"row {missing.argmax()} (from 0) has no {what}. Give it one.")
+    return array
 
 
 def _name(estimator: Any, names: Sequence[str]) -> str:
@@ -75,22 +85,21 @@ def _typed(columns: dict[str, Array]) -> dict[str, Array]:
     typed = {}
     for name, column in columns.items():
         try:
-            typed[name] = column.astype(float)
+            typed[name] = column.astype(float, copy=False)
         except ValueError:
             typed[name] = np.where(_missing(column), "", column).astype(str)
     return typed
 
 
 def _missing(values: Array) -> Array:
-    return np.asarray((values != values) | (values == None))  # noqa: E711 - cell by cell
+    missing = np.asarray(values != values)
+    return missing | (values == None) if values.dtype == object else missing  # noqa: E711
 
 
 def _numbered(ids: Any) -> tuple[Array, Array]:
     """Return the distinct ids in order of appearance, and each row's place among them."""
-    ids = column_or_1d(ids, input_name="groups")
-    if _missing(ids).any():
-        raise InputError(f"row {_missing(ids).argmax()} (from 0) has no group. Give it one.")
-    firsts, codes = by_appearance(ids.astype(str) if ids.dtype == object else ids)
+    ids = one_per_row(ids, "group", input_name="groups")
+    firsts, codes = by_appearance(ids)
     return ids[firsts], codes
 
 

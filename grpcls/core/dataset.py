@@ -2,12 +2,15 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from typing import Self
+from typing import TYPE_CHECKING, Self
 
 import numpy as np
 
 from grpcls.core.arrays import GAP, Array
 from grpcls.core.ragged import Groups, Summaries
+
+if TYPE_CHECKING:
+    import polars
 
 
 @dataclass(frozen=True)
@@ -29,7 +32,7 @@ class Dataset:
 
     source: str
     """What to call the table in a message."""
-    names: Array
+    names: "polars.Series"
     classes: tuple[str, ...]
     """The labels as typed, in alphabetical order."""
     targets: Array
@@ -52,7 +55,8 @@ class Dataset:
     def labelled(self) -> Array:
         return np.asarray(self.targets != GAP)
 
-    def take(self, chosen: Array) -> Self:
-        """Keep some groups, and the whole list of classes."""
-        names, targets = self.names[chosen], self.targets[chosen]
+    def unlabelled(self) -> Self:
+        """Keep the groups to classify, and the whole list of classes."""
+        chosen = ~self.labelled
+        names, targets = self.names[np.flatnonzero(chosen)], self.targets[chosen]
         return replace(self, names=names, targets=targets, groups=self.groups.take(chosen))

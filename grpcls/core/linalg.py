@@ -72,7 +72,8 @@ def asymmetric(matrices: Array) -> Array:
 def gram(rows: Array) -> Array:
     """Return the sum of the outer products of ``rows``, ``(..., count, dim)``."""
     count, dim = rows.shape[-2:]
-    if dim == 1 or count <= 1:
+    is_stack_innermost = rows.strides[-3:-2] == (rows.itemsize,)
+    if dim == 1 or count <= 1 or (is_stack_innermost and in_lock_step(rows.shape[:-2], dim)):
         return np.asarray(np.einsum("...ki,...kj->...ij", rows, rows))
     return np.asarray(rows.mT @ rows)
 
@@ -133,7 +134,9 @@ class Definite:
         *stack, dim, _ = self.matrix.shape
         if math.prod(stack) == 1 and vectors.ndim > len(stack):
             return _transform_by_triangle(vectors, self.whitener.reshape(dim, dim))
-        if dim == 1 or in_lock_step(tuple(stack), dim):
+        if dim == 1:
+            return np.asarray(vectors / self.lower[..., 0])
+        if in_lock_step(tuple(stack), dim):
             return _substitute(self.lower, vectors)
         if "whitener" in vars(self) or vectors.size > self.matrix.size:  # paid for, or worth it
             return np.asarray(np.matvec(self.whitener, vectors))

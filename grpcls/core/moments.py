@@ -8,7 +8,15 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from grpcls.core.arrays import Array
-from grpcls.core.linalg import Definite, Updated, diagonal, gram, squared_length
+from grpcls.core.linalg import (
+    Definite,
+    Updated,
+    diagonal,
+    entries_last,
+    gram,
+    in_lock_step,
+    squared_length,
+)
 from grpcls.core.ragged import padding_of
 from grpcls.core.rows import join_rows
 
@@ -108,11 +116,16 @@ class MeanAndScatter:
     def pool(self, stacks: Sequence[Moments]) -> Moments:
         if len(stacks) == 1 and len(stacks[0].mean) == 1:
             return Moments(int(np.sum(stacks[0].size)), stacks[0].mean[0], stacks[0].scatter[0])
-        size, mean = _pool_means(stacks)
-        gaps = ((stack.mean - mean) * np.sqrt(_column(stack.size)) for stack in stacks)
-        between = sum(gram(np.moveaxis(gap, 0, -2)) for gap in gaps)
-        within = sum(stack.total_scatter() for stack in stacks)
-        return Moments(size, mean, np.asarray(between + within))
+        return pool_with_within(stacks)[0]
+
+
+def pool_with_within(stacks: Sequence[Moments]) -> tuple[Moments, Array]:
+    """Pool groups, and return too the part of the scatter that lies within them."""
+    size, mean = _pool_means(stacks)
+    gaps = ((stack.mean - mean) * np.sqrt(_column(stack.size)) for stack in stacks)
+    between = np.asarray(sum(gram(np.moveaxis(gap, 0, -2)) for gap in gaps))
+    within = sum((stack.total_scatter() for stack in stacks), np.zeros_like(between))
+    return Moments(size, mean, between + within), within
 
 
 def moments_of(rows: Array, absent: Array | None = None) -> Moments:
@@ -125,10 +138,7 @@ def moments_of(rows: Array, absent: Array | None = None) -> Moments:
         size, first = length - np.count_nonzero(absent, axis=-1), absent.argmin(axis=-1)[..., None]
         origin = np.nan_to_num(np.take_along_axis(rows, first[..., None], axis=-2))
     # Measured from the first row, a constant column is exactly zero and an offset is gone.
-    if dim < 8 and length > 32:  # NumPy is slow along a short axis, so the long one goes innermost
-        steps = np.subtract(rows.mT, origin.mT, dtype=float, order="C").mT
-    else:
-        steps = np.subtract(rows, origin, dtype=float)
+    steps = np.subtract(rows, origin, out=_room_for(rows), dtype=float)
     steps, count = _without(steps, absent), _column(size).clip(1)
     drift = np.einsum("...ki->...i", steps) / count
     mean = origin[..., 0, :] + drift
@@ -139,6 +149,16 @@ def moments_of(rows: Array, absent: Array | None = None) -> Moments:
         return ThinMoments(size, mean, _without(steps, unused)[..., 1:, :])
     steps -= drift[..., None, :]
     return Moments(size, mean, gram(_without(steps, absent)))
+
+
+def _room_for(rows: Array) -> Array:
+    """Return an empty stack with a long axis innermost, since NumPy is slow along a short one."""
+    *stack, length, dim = rows.shape
+    if dim < 8 and length > 24:
+        return np.empty((*stack, dim, length)).mT
+    if dim < 8 and in_lock_step(tuple(stack), dim):
+        return entries_last(np.empty((length, dim, *stack)))
+    return np.empty_like(rows, dtype=float)
 
 
 def _without(rows: Array, absent: Array | None) -> Array:

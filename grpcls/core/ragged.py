@@ -35,10 +35,21 @@ def spans(starts: Array | int, sizes: Array) -> Array:
     return indices
 
 
+def run_heads(values: Array) -> Array:
+    """Mark the values that differ from the one before, along the last axis."""
+    heads = np.ones(values.shape, dtype=bool)
+    np.not_equal(values[..., 1:], values[..., :-1], out=heads[..., 1:])
+    return heads
+
+
 def by_appearance(values: Array) -> tuple[Array, Array]:
-    """Number values as they first appear. Return the place of each first, and all the numbers."""
-    runs = np.flatnonzero(np.append(True, values[1:] != values[:-1]))  # each is looked up once
-    _, firsts, codes = np.unique(values[runs], return_index=True, return_inverse=True)
+    """Number values as they first appear. Return the place of each first, and all the numbers.
+
+    A run of equal values is looked up once, and objects are compared as text.
+    """
+    runs = np.flatnonzero(run_heads(values))
+    keys = values[runs].astype(str if values.dtype == object else values.dtype)
+    _, firsts, codes = np.unique(keys, return_index=True, return_inverse=True)
     numbers = np.argsort(np.argsort(firsts))[codes]
     return runs[np.sort(firsts)], np.repeat(numbers, np.diff(runs, append=len(values)))
 

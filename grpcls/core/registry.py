@@ -1,9 +1,11 @@
 """Names for classes that are imported only when someone asks for them."""
 
+import sys
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from contextvars import ContextVar
 from dataclasses import dataclass
+from functools import lru_cache
 from importlib import import_module
 from types import ModuleType
 from typing import Any
@@ -49,9 +51,7 @@ class Registry:
         return found
 
     def _installed(self) -> dict[str, Any]:
-        from importlib.metadata import entry_points
-
-        return {point.name: point for point in entry_points(group=self.package)}
+        return _entry_points(self.package, tuple(sys.path))
 
     def _from_plugin(self, name: str) -> Any:
         module, _, attribute = name.partition(":")
@@ -69,3 +69,11 @@ class Registry:
         if attribute not in own:
             raise unknown(f'class of "{module}"', attribute, own)
         return own[attribute]
+
+
+@lru_cache
+def _entry_points(group: str, search_path: tuple[str, ...]) -> dict[str, Any]:
+    """Read the installed packages' files once for each ``sys.path``, and not for each cell."""
+    from importlib.metadata import entry_points
+
+    return {point.name: point for point in entry_points(group=group)}

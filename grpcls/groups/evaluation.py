@@ -166,7 +166,7 @@ def _error(credits: Array, cuts: int) -> Estimate:
 
 def _groups(outcome: Outcome, table: Dataset, plan: Plan) -> Table:
     held = np.flatnonzero(table.labelled)[plan.held]
-    columns = outcome.verdicts.table(table.names[held], table.groups.sizes[held]).columns
+    columns = outcome.verdicts.table(table.names[held].to_numpy(), table.groups.sizes[held]).columns
     return Table({"group": columns["group"], "label": table.labels[held].tolist(), **columns})
 
 

@@ -31,8 +31,9 @@ class Training:
     @classmethod
     def of(cls, data: Dataset) -> Self:
         """Collect a table's labelled groups."""
-        known, rows = data.take(data.labelled), int(data.groups.sizes.sum())
-        return cls(data.source, data.classes, data.features, known.groups, known.targets, rows)
+        rows = int(data.groups.sizes.sum())
+        whole = cls(data.source, data.classes, data.features, data.groups, data.targets, rows)
+        return whole.take(data.labelled)
 
     @property
     def counts(self) -> Array:

@@ -43,8 +43,16 @@ def batches(table: Readings, chosen: Array) -> Iterator[Batch]:
         for groups in np.split(members, range(step, len(members), step)):
             places = firsts[groups, None] + np.arange(objects)
             counts = table.objects.sizes[places.ravel()]
-            owners = np.repeat(np.arange(places.size), counts)
-            rows = spans(starts[places.ravel()], counts)
-            dense = np.full((places.size, rounds, features), np.nan)
-            dense[owners, table.rounds[rows]] = table.objects.rows[rows]
+            dense = _dense(table, starts[places.ravel()], counts, rounds)
             yield Batch(groups, places, dense.reshape(len(groups), objects, rounds, features))
+
+
+def _dense(table: Readings, starts: Array, counts: Array, rounds: int) -> Array:
+    """Lay out some objects' readings round by round, with NaN for the rounds that they miss."""
+    rows = spans(starts, counts)
+    values = table.objects.rows.take(rows, axis=0)
+    if len(rows) == len(counts) * rounds:
+        return values
+    dense = np.full((len(counts), rounds, values.shape[-1]), np.nan)
+    dense[np.repeat(np.arange(len(counts)), counts), table.rounds[rows]] = values
+    return dense

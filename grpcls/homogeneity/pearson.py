@@ -8,6 +8,7 @@ from scipy.special import chdtrc
 
 from grpcls.core.arrays import Array
 from grpcls.core.errors import InputError
+from grpcls.core.ragged import run_heads
 from grpcls.core.settings import Range
 from grpcls.homogeneity.design import PEARSON
 from grpcls.homogeneity.pooled import Pool, Pooled
@@ -85,8 +86,7 @@ class Pearson(Pooled):
 def _quantile_bins(values: Array, totals: Array, count: Array) -> Array:
     """Return the bin of each sorted value. A tie goes whole to the bin of its middle."""
     groups, length = values.shape
-    is_new = np.ones(values.shape, dtype=bool)
-    is_new[:, 1:] = values[:, 1:] != values[:, :-1]  # each missing value is new too
+    is_new = run_heads(values)  # each missing value is new too
     starts, rows = np.append(np.flatnonzero(is_new), is_new.size), np.arange(groups)[:, None]
     # A bin begins at one end of the tie that holds its quantile.
     numbers = np.arange(1, count.max())

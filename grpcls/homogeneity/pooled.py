@@ -12,6 +12,7 @@ import numpy as np
 
 from grpcls.core.arrays import Array
 from grpcls.core.errors import InputError
+from grpcls.core.ragged import run_heads
 from grpcls.homogeneity.design import Design
 from grpcls.homogeneity.protocols import View
 from grpcls.homogeneity.resampling import Resampled
@@ -54,9 +55,9 @@ class Pool(NamedTuple):
 def run_lengths(keys: Array) -> Array:
     """Put the length of each run of equal keys at the run's last place, and 0 elsewhere."""
     places = np.arange(keys.shape[-1])
-    changes, edge = keys[:, 1:] != keys[:, :-1], np.ones((len(keys), 1), dtype=bool)
-    firsts = np.maximum.accumulate(np.hstack([edge, changes]) * places, axis=-1)
-    is_last = np.hstack([changes, edge]) & ~np.isnan(keys)
+    heads = run_heads(keys)
+    firsts = np.maximum.accumulate(heads * places, axis=-1)
+    is_last = np.roll(heads, -1, axis=-1) & ~np.isnan(keys)
     return np.asarray((places + 1.0 - firsts) * is_last)
 
 

@@ -9,7 +9,7 @@ import numpy as np
 from grpcls.core.arrays import Array
 from grpcls.core.decision import by_class
 from grpcls.core.linalg import Definite, diagonal, gram, squared_length
-from grpcls.core.moments import MeanAndScatter, Moments
+from grpcls.core.moments import MeanAndScatter, Moments, pool_with_within
 from grpcls.core.protocols import Problem, Traits
 from grpcls.rules.conjugate import Prior
 from grpcls.theory.densities import wishart_ratio
@@ -39,7 +39,7 @@ class MomentsByGroup(MeanAndScatter):
     """Means and scatters, pooled without forgetting that they came in groups."""
 
     def pool(self, stacks: Sequence[Moments]) -> Variation:
-        whole = super().pool(stacks)
+        whole, within = pool_with_within(stacks)
         means = np.concatenate([stack.mean for stack in stacks])
         centre = whole.mean + (means - whole.mean).mean(axis=0)
         return Variation(
@@ -49,7 +49,7 @@ class MomentsByGroup(MeanAndScatter):
             sizes=np.concatenate([np.full(len(stack.mean), stack.size) for stack in stacks]),
             centre=centre,
             between=gram(np.moveaxis(means - centre, 0, -2)),
-            within=sum((stack.total_scatter() for stack in stacks), np.zeros_like(whole.scatter)),
+            within=within,
             norms=np.hypot.reduce(np.concatenate([stack.squares for stack in stacks])),
         )
 
@@ -70,7 +70,8 @@ class ClassLaw(NamedTuple):
     def distance(self, means: Array, sizes: Array | int) -> tuple[Array, Array]:
         """Return the squared Mahalanobis distances of group means, and the log determinants."""
         variances = self.between + 1 / np.asarray(sizes)[..., None]
-        gaps = np.vecmat(means - self.centre, self.axes)
+        gaps = means - self.centre
+        gaps = gaps @ self.axes if self.axes.ndim == 2 else np.vecmat(gaps, self.axes)
         log_det = self.scale.log_det + np.log(variances / (self.df[..., None] - 2)).sum(axis=-1)
         return squared_length(gaps / np.sqrt(variances)), log_det
 

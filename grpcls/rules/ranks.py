@@ -17,6 +17,9 @@ from grpcls.rules.threshold import check_order_known, check_two_classes, sides
 
 Threshold = Literal["unbiased", "paper"]
 
+_QUANTILES = 1024
+"""So many of a sample's quantiles give its ``U / (n m)`` to within two parts in as many."""
+
 
 @dataclass(frozen=True)
 class _SumRule:
@@ -35,7 +38,13 @@ class _SumRule:
         """Return each feature's weight: positive where the second class is the higher."""
         if self.ordered:
             return np.ones(1)
-        return Placements("linear").relate(train[:1], train[1]).location[..., 0, :]
+        first, second = train
+        dim, size = second.shape[-2:]
+        if dim == 1 and size >= 4 * _QUANTILES:  # only the sign counts, which quantiles may settle
+            rough = _rise(first, np.ascontiguousarray(second[..., :: size // _QUANTILES]))
+            if (np.abs(rough) > 2 / _QUANTILES).all():
+                return rough
+        return _rise(first, second)
 
 
 @dataclass(frozen=True)
@@ -141,6 +150,11 @@ class LocationScale:
         spread_variance = train_sizes * (pooled + 1) * np.maximum(pooled**2 - 4, 1) / 180
         spread = (group.spread - (pooled**2 - 1) / 12) / np.sqrt(spread_variance / group.size)
         return _nearness(group.location / np.sqrt(location_variance)) + _nearness(spread)
+
+
+def _rise(first: Array, second: Array) -> Array:
+    """Return ``U / (n m) - 1/2`` of one sorted sample against another, ``(..., dim)``."""
+    return Placements("linear").relate([first], second).location[..., 0, :]
 
 
 def _own_score(scores: ScoreFunction, size: int, threshold: Threshold) -> float:

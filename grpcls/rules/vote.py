@@ -62,9 +62,9 @@ class Vote:
         rule = adapted(Optimal() if untrained else self.row_rule, problem)
         return replace(self, _rule=rule, _priors=problem.priors if self.use_priors else ())
 
-    def check(self, train: Sequence[Array], problem: Problem) -> None:
-        if isinstance(rule := self.row_rule, ChecksTraining):
-            rule.check(self.fit(train).train, problem)
+    def check_model(self, model: Trained, problem: Problem) -> None:
+        if isinstance(model.rule, ChecksTraining):
+            model.rule.check(model.train, problem)
 
     def fit(self, train: Sequence[Array]) -> Trained:
         rule = self.row_rule

@@ -89,7 +89,7 @@ def read_dataset(
         )
     _ = grouping.labels  # too many classes are refused before the slower work
     groups, features, values = _Reader(sheet, layout, grouping, states, like).read()
-    names, (classes, targets) = groups.names.to_numpy(), grouping.labels_of(groups)
+    names, (classes, targets) = groups.names, grouping.labels_of(groups)
     return Dataset(sheet.source, names, classes, targets, features, values, tuple(sheet.notes))
 
 

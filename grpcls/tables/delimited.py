@@ -88,6 +88,7 @@ class _Body:
         width = len(self.names)
         text: dict[str, pl.DataType] = dict.fromkeys(map(str, range(width)), pl.String())
         checked = self.records.checked(self.first, self.least, width)
+        may_have_na = b"N" in self.records.data  # looking for it in each cell slows Polars by 10%
         for numbers in (self._numbers(), {}) if self._is_regular() else ():
             with suppress(pl.exceptions.PolarsError):
                 frame = pl.read_csv(
@@ -96,7 +97,7 @@ class _Body:
                     skip_lines=self.records.line_of(self.first) - 1,
                     separator=self.records.separator,
                     schema=text | numbers,
-                    null_values=dict.fromkeys(numbers, "NA") or None,
+                    null_values=dict.fromkeys(numbers if may_have_na else (), "NA") or None,
                     decimal_comma=self.mark == ",",
                 )
                 if self._may_be_padded(frame):

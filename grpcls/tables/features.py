@@ -15,7 +15,7 @@ from grpcls.tables.layout import Layout, items
 from grpcls.tables.names import is_unnamed
 from grpcls.tables.numbers import is_mostly_numbers, stray_word
 from grpcls.tables.order import is_dated
-from grpcls.tables.sheet import Sheet, is_whole, quoted, side_by_side, trimmed
+from grpcls.tables.sheet import Sheet, as_floats, is_whole, quoted, trimmed
 
 _MOST_CATEGORIES = 50
 _SAMPLE_ROWS = 2_000
@@ -180,8 +180,7 @@ class Chooser:
         return suspects.may_be_clock(name) or suspects.is_unix_time(float(column[0] or 0))
 
     def _numbers(self, names: list[str], rows: int) -> Array:
-        frame = side_by_side(self.sheet[name] for name in names)
-        return frame.head(rows).cast(pl.Float64, strict=False).to_numpy()
+        return as_floats(self.sheet[name].head(rows) for name in names).to_numpy()
 
 
 def _sounds_like_clock(name: str) -> bool:

@@ -48,11 +48,15 @@ def read_frame(frame: Any) -> Sheet:
 
 
 def _from_pandas(column: Any) -> pl.Series:
-    """Convert through NumPy, which needs no pyarrow."""
+    """Convert a column, through pyarrow only if pandas itself keeps it there."""
     if isinstance(column.dtype, np.dtype) and column.dtype.kind in "iuf":
         return pl.Series(column.to_numpy())
     if column.dtype.kind in "mM":
         return pl.Series(column.to_numpy(f"{column.dtype.kind}8[us]"))
+    if column.dtype.name in ("str", "string"):
+        if column.dtype.storage == "pyarrow":
+            return pl.Series(column)
+        return pl.Series(column.to_numpy(object, na_value=None).tolist(), dtype=pl.String)
     try:
         codes, values = column.factorize()
     except TypeError:  # cells that are lists
@@ -61,6 +65,8 @@ def _from_pandas(column: Any) -> pl.Series:
 
 
 def _spelled(cell: Any) -> str | None:
+    if type(cell) is str:
+        return cell
     if isinstance(cell, list | tuple | np.ndarray | pl.Series):
         return " ".join(map(str, cell))
     if isinstance(cell, float):

@@ -12,6 +12,9 @@ from grpcls.core.limits import MAX_CLASSES
 from grpcls.tables.layout import Layout, items
 from grpcls.tables.sheet import Sheet, as_text, normalized, quoted, trimmed
 
+_VISIBLE = "[!-~]*"
+_ONE_CASE = "[-_0-9a-z]*|[-_0-9A-Z]*"
+
 
 class Coded(NamedTuple):
     """Distinct names in order of first appearance, and each row's index into them or ``GAP``."""
@@ -34,12 +37,12 @@ class Coded(NamedTuple):
 
 def code(column: pl.Series) -> Coded:
     """Code a column's values exactly as they are. A run of equal values is looked up once."""
-    is_start = column.ne_missing(column.shift()).scatter(0, True)
-    if 2 * is_start.sum() > len(column):  # the runs are too short to pay
+    column = column.rechunk()
+    starts = np.flatnonzero(np.append(True, column[1:].ne_missing(column[:-1]).to_numpy()))
+    if 2 * len(starts) > len(column):  # the runs are too short to pay
         return _coded(as_text(column))
-    codes, names = _coded(as_text(column.filter(is_start)))
-    sizes = np.diff(is_start.arg_true().to_numpy(), append=len(column))
-    return Coded(np.repeat(codes, sizes), names)
+    codes, names = _coded(as_text(column[starts]))
+    return Coded(np.repeat(codes, np.diff(starts, append=len(column))), names)
 
 
 def _coded(text: pl.Series) -> Coded:
@@ -53,7 +56,14 @@ def _coded(text: pl.Series) -> Coded:
 def code_names(column: pl.Series) -> Coded:
     """Code names as they look: without padding, and however their accents are stored."""
     coded = code(column)
+    if _all_spelled(coded.names, _VISIBLE) and (coded.names != "").all():
+        return coded
     return coded.renamed(normalized(trimmed(coded.names)))
+
+
+def _all_spelled(names: pl.Series, pattern: str) -> bool:
+    """Match names as one text, which is several times quicker than one by one."""
+    return re.fullmatch(pattern, names.str.join().item()) is not None
 
 
 def whole_table(sheet: Sheet) -> Coded:
@@ -96,16 +106,18 @@ def read_groups(sheet: Sheet, column: str, layout: Layout) -> Coded:
 
 def read_labels(sheet: Sheet, column: str, layout: Layout) -> Coded:
     """Code each row's label, with a gap where it is empty."""
-    for rows in (10 * MAX_CLASSES, len(sheet)):  # the first rows show most excess at once
-        labels = code_names(sheet[column].head(rows))
-        labels = labels.renamed(labels.names.set(labels.names.is_in(items(layout.missing)), None))
+    head = sheet[column].head(10 * MAX_CLASSES)  # the first rows show most excess at once
+    for cells in (head, sheet[column]) if head.n_unique() > MAX_CLASSES else (sheet[column],):
+        labels = code_names(cells)
+        if missing := items(layout.missing):
+            labels = labels.renamed(labels.names.set(labels.names.is_in(missing), None))
         if len(labels.names) > MAX_CLASSES:
             raise sheet.fault(
                 f"column {quoted(column)} has too many different labels: the limit is "
                 f"{MAX_CLASSES:,} classes. If another column holds the classes, pass --label."
             )
     note_lookalikes(sheet, labels.names, "classes")
-    for name in labels.names.filter(labels.names.is_in(["NA", "N/A", "NaN", "nan", "?", "-"])):
+    for name in (name for name in labels.names if name in ("NA", "N/A", "NaN", "nan", "?", "-")):
         sheet.note(
             f"the label {quoted(name)} is taken as a class. If it marks groups to classify, "
             f"pass --missing '{name}'."
@@ -139,6 +151,8 @@ def label_groups(sheet: Sheet, groups: Coded, labels: Coded) -> Coded:
 
 def note_lookalikes(sheet: Sheet, names: pl.Series, what: str) -> None:
     """Point out names that differ only in case or a final stop. They stay apart."""
+    if _all_spelled(names, _ONE_CASE):
+        return
     bare = normalized(names, "NFKC").str.to_lowercase().str.strip_chars_end(".")
     if not bare.equals(names) and bare.n_unique() < len(names):
         twins = names.filter(bare == bare.filter(bare.is_duplicated())[0])

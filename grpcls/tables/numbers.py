@@ -15,10 +15,10 @@ from grpcls.tables.layout import Layout, items
 from grpcls.tables.sheet import (
     Expected,
     Sheet,
+    as_floats,
     as_text,
     is_whole,
     quoted,
-    side_by_side,
     stacked,
     trimmed,
 )
@@ -131,9 +131,7 @@ def checked_values(
 
     ``coded`` marks the columns that hold levels, to which ``--missing -999`` does not apply.
     """
-    frame = side_by_side(columns.values())
-    if any(dtype != pl.Float64 for dtype in frame.dtypes):
-        frame = frame.cast(pl.Float64)
+    frame = as_floats(columns.values())
     values, step = np.empty(frame.shape), 1 + 2 * STACK_NUMBERS // frame.width
     for first in range(0, len(values), step):  # columns turn into rows quickest within the cache
         values[first : first + step] = block = frame[first : first + step].to_numpy()

@@ -7,7 +7,7 @@ import polars as pl
 
 from grpcls.core.arrays import Array
 from grpcls.core.errors import listed
-from grpcls.core.ragged import Groups, by_appearance, spans
+from grpcls.core.ragged import Groups, by_appearance, run_heads, spans
 from grpcls.core.readings import Readings
 from grpcls.tables.features import Chooser, check_count, unclaimed
 from grpcls.tables.keys import (
@@ -163,7 +163,7 @@ def _gathered(sheet: Sheet, groups: Coded, long: _Long) -> Readings:
     places = long.objects.codes if long.by_column else by_appearance(pairs)[1]
     if (order := arrangement(owners, places, long.times)) is not None:
         long, owners, pairs = long.take(order), owners[order], pairs[order]
-    is_first = np.append(True, pairs[1:] != pairs[:-1])
+    is_first = run_heads(pairs)
     starts = np.flatnonzero(is_first)
     sizes = np.diff(starts, append=len(pairs))
     present, counts = np.unique(owners[starts], return_counts=True)

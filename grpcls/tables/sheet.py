@@ -104,6 +104,14 @@ def side_by_side(columns: Iterable[pl.Series]) -> pl.DataFrame:
     return pl.DataFrame([column.alias(str(at)) for at, column in enumerate(columns)])
 
 
+def as_floats(columns: Iterable[pl.Series]) -> pl.DataFrame:
+    """Build a frame of floats, with null for whatever is no number."""
+    return side_by_side(
+        column if column.dtype == pl.Float64 else column.cast(pl.Float64, strict=False)
+        for column in columns
+    )
+
+
 def as_text(column: pl.Series) -> pl.Series:
     """Spell a column out. A whole number has no decimals, even in a column of floats."""
     if column.dtype.is_float():

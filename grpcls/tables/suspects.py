@@ -55,10 +55,10 @@ def may_be_clock(name: str) -> bool:
 
 def are_packed_dates(values: Array) -> Array:
     """Mark the columns that hold dates such as 20240131."""
-    with np.errstate(invalid="ignore"):
-        month, day = values // 100 % 100, values % 100
-        fits = (abs(values - 2e7) < 1e6) & (abs(month - 6.5) < 6) & (abs(day - 16) < 16)
-        return np.asarray((fits & (values % 1 == 0)).all(axis=0))
+    marked = np.asarray((abs(values - 2e7) < 1e6).all(axis=0))
+    month, day = np.divmod(values[:, marked] % 10_000, 100)
+    marked[marked] = ((abs(month - 6.5) < 6) & (abs(day - 16) < 16) & (day % 1 == 0)).all(axis=0)
+    return marked
 
 
 def is_unix_time(value: float) -> bool:

@@ -144,12 +144,12 @@ def test_groups_are_not_made_up_beside_an_id(name, features, read):
     with pytest.raises(InputError, match=f"--group '{name}'"):
         read(text, features=features)
     assert len(read(text, group=name).names) == 4
-    assert read(text, ignore=name).names.tolist() == ["u", "v"]
+    assert read(text, ignore=name).names.to_list() == ["u", "v"]
 
 
 def test_options_meant_for_the_training_data_spare_a_bare_table(read):
     data = read("x\n1\n2\n", "classify", like=[Feature("x")], group="lot", ignore="operator")
-    assert data.names.tolist() == ["all"]
+    assert data.names.to_list() == ["all"]
     with pytest.raises(InputError, match='unknown column "operator"'):
         read("x\n1\n2\n", ignore="operator")
 

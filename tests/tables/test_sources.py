@@ -130,7 +130,7 @@ def test_each_file_is_a_group_and_each_subfolder_a_class(save, read, contents):
 
 def test_files_of_one_name_stay_apart_and_a_pattern_joins_them(save, read):
     paths = [save("label,x\nu,1\n", name) for name in ("a/s1.csv", "b/s1.csv", "b/s2.csv")]
-    assert read(paths).names.tolist() == ["a/s1", "b/s1", "b/s2"]
+    assert read(paths).names.to_list() == ["a/s1", "b/s1", "b/s2"]
     assert read(paths, group_pattern=r"s\d").groups.sizes.tolist() == [2, 1]
 
 
