@@ -141,13 +141,12 @@ def _summary(outcomes: Mapping[str, Outcome], truths: Array) -> Iterator[Sequenc
 
 
 def _confusion(outcomes: Mapping[str, Outcome], truths: Array, classes: Sequence[str]) -> Table:
-    rows, answers = [], [*classes, None]
+    rows, answers = [], [None, *classes]
     for name, outcome in outcomes.items():
-        pairs = np.c_[truths, outcome.verdicts.predicted]
-        for (truth, answer), count in zip(
-            *np.unique(pairs, axis=0, return_counts=True), strict=True
-        ):
-            rows.append((name, classes[truth], answers[answer], int(count)))
+        counts = np.bincount(truths * len(answers) + outcome.verdicts.predicted + 1)
+        for pair in np.flatnonzero(counts).tolist():
+            truth, answer = divmod(pair, len(answers))
+            rows.append((name, classes[truth], answers[answer], int(counts[pair])))
     return Table.from_rows(("rule", "label", "predicted", "groups"), rows)
 
 

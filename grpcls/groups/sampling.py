@@ -22,7 +22,11 @@ def shuffled(groups: Groups | Summaries, rng: Generator) -> Array:
         columns = groups.rows[:, :_KEY_NUMBERS]
         keys = columns[spaced_rows(groups, _KEY_NUMBERS // columns.shape[1])]
     keys = keys.reshape(len(groups), -1)
-    return rng.permutation(np.lexsort([groups.sizes, *keys.T]))
+    order = np.argsort(keys[:, -1], kind="stable")
+    rises = np.r_[True, keys[order[1:], -1] > keys[order[:-1], -1], True]
+    tied = order[doubtful := ~(rises[1:] & rises[:-1])]  # only these need the other keys
+    order[doubtful] = tied[np.lexsort([groups.sizes[tied], *keys[tied].T])]
+    return rng.permutation(order)
 
 
 def spaced_rows(groups: Groups, count: int) -> Array:

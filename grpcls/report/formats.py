@@ -1,51 +1,50 @@
 """Tables as CSV and JSON, at full precision."""
 
 import csv
-import io
 import json
 import math
 import re
 from collections.abc import Mapping, Sequence
+from types import SimpleNamespace
 from typing import Any
 
 from grpcls.core.table import Cell, Table
 
-_FORMULA = re.compile(r"\s*[-+=@]")
+_SIGNS = "-+=@"
+_FORMULA = re.compile(rf"\s*[{_SIGNS}]")
 _HARMLESS = re.compile(r"\s*([-+](\d+([.,]\d*)?|[.,]\d+)([eE][-+]?\d+)?%?|[-+/]+|[=@])\s*")
 
 
 def to_csv(table: Table, separator: str = ",") -> str:
     """Write a table as CSV. Text that a spreadsheet would run as a formula gets a leading ``'``."""
-    text = io.StringIO()
-    writer = csv.writer(_Lines(text), delimiter=separator)
+    lines: list[str] = []
+    writer = csv.writer(SimpleNamespace(write=lines.append), delimiter=separator)
     writer.writerow(_fields(list(table.columns)))
     writer.writerows(zip(*map(_fields, table.columns.values()), strict=True))
-    return text.getvalue()
+    # Told to end rows with LF itself, csv would leave a CR inside a field unquoted.
+    return "\n".join([line.removesuffix("\r\n") for line in lines]) + "\n"
 
 
 def to_json(value: object) -> str:
     """Write a table as a list with one object per row and line, or write any other value."""
     if not isinstance(value, Table):
         return json.dumps(_plain(value), ensure_ascii=False, indent=2) + "\n"
-    encode = json.JSONEncoder(ensure_ascii=False).encode
-    rows = Table({name: _plain(column) for name, column in value.columns.items()})
-    return "[\n" + ",\n".join(map(encode, rows)) + "\n]\n"
+    row = ", ".join(f"{key.replace('%', '%%')}: %s" for key in _encoded(list(value.columns)))
+    rows = zip(*map(_encoded, value.columns.values()), strict=True)
+    return "[\n" + ",\n".join(map(f"{{{row}}}".__mod__, rows)) + "\n]\n"
 
 
-class _Lines:
-    """Ends rows with LF. Told to do so itself, ``csv`` leaves a CR inside a field unquoted."""
-
-    def __init__(self, text: io.StringIO) -> None:
-        self.text = text
-
-    def write(self, row: str) -> None:
-        self.text.write(row[:-2] + "\n")
+def _encoded(cells: Sequence[Cell]) -> list[str]:
+    """Spell cells as JSON in one call. They part at line ends, which none of them holds."""
+    text = json.dumps(_plain(cells), ensure_ascii=False, separators=("\n", ":"))
+    return text[1:-1].split("\n") if len(cells) else []
 
 
 def _fields(column: Sequence[Cell]) -> Sequence[Cell]:
-    if {str, bool}.isdisjoint(map(type, column)):
-        return column
-    return list(map(_field, column))
+    kinds = set(map(type, column))
+    text = "".join(map(str, column)) if str in kinds else ""
+    needs_care = bool in kinds or any(sign in text for sign in _SIGNS)
+    return list(map(_field, column)) if needs_care else column
 
 
 def _field(value: Cell) -> Cell:

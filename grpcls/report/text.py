@@ -1,12 +1,13 @@
 """Values as text for people to read, alone and in aligned columns."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 
 from grpcls.core.table import Cell, Table
 
 _CONTROLS = re.compile("[\0-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff\ufffe\uffff]")
 GAP = "  "
+DIGITS = 5
 
 
 def printable(text: str, keep: str = "") -> str:
@@ -22,7 +23,7 @@ def shortened(text: str, most: int) -> str:
     return text if len(text) <= most else f"{text[: most - 1]}…"
 
 
-def shown(value: Cell, digits: int = 5) -> str:
+def shown(value: Cell, digits: int = DIGITS) -> str:
     """Write a value for reading. A number just under 1 is never rounded up to certainty."""
     if isinstance(value, float):
         text = f"{value:.0f}" if 10**digits <= abs(value) < 1e12 else f"{value:.{digits}g}"
@@ -43,24 +44,35 @@ def width(text: str) -> int:
 
 def padded(column: Sequence[str], right: bool = False) -> list[str]:
     """Pad the texts of a column to one width."""
-    widths = list(map(width, column))
+    widths = list(map(len if "".join(column).isascii() else width, column))
     widest = max(widths)
-    spaces = (" " * (widest - own) for own in widths)
-    pairs = zip(spaces, column, strict=True) if right else zip(column, spaces, strict=True)
-    return list(map("".join, pairs))
+    lengths = [widest + len(text) - own for text, own in zip(column, widths, strict=True)]
+    return list(map(str.rjust if right else str.ljust, column, lengths))
 
 
 def is_numeric(column: Sequence[Cell]) -> bool:
     """Tell whether a column holds numbers, which are aligned to the right."""
-    return not any(isinstance(value, str | bool) for value in column)
+    return not any(issubclass(kind, str | bool) for kind in set(map(type, column)))
 
 
 def to_text(table: Table) -> str:
     """Lay a table out in aligned columns under its title. Nothing is cut short."""
     columns = []
     for name, values in table.columns.items():
-        head, *body = padded([printable(name), *map(shown, values)], is_numeric(values))
+        head, *body = padded([printable(name), *_all_shown(values)], is_numeric(values))
         columns.append([head, "-" * width(head), *body])
     title = [printable(table.title, keep="\n"), ""] if table.title else []
-    lines = (GAP.join(row).rstrip() for row in zip(*columns, strict=True))
+    lines = map(str.rstrip, map(GAP.join, zip(*columns, strict=True)))
     return "\n".join([*title, *lines, ""])
+
+
+def _all_shown(column: Sequence[Cell]) -> Iterable[str]:
+    """Apply :func:`shown` to a long column, with no call for the values that need no care."""
+    kinds = set(map(type, column))
+    if kinds <= {str, int} and "".join(texts := list(map(str, column))).isprintable():
+        return texts
+    if kinds == {float}:
+        texts = list(map(f"%.{DIGITS}g".__mod__, column))
+        pairs = zip(column, texts, strict=True)
+        return [shown(value) if text == "1" or "+" in text else text for value, text in pairs]
+    return map(shown, column)

@@ -1,4 +1,7 @@
+from functools import partial
+
 import numpy as np
+import pandas as pd
 import polars as pl
 import pytest
 import sklearn
@@ -93,6 +96,7 @@ def test_groups_are_never_dropped_in_silence(rows):
         (None, np.arange(750) // 50, "y differs within"),
         (None, np.arange(7), "750 rows and groups has 7"),
         (None, np.r_[np.nan, np.arange(749)], "row 0 .* has no group"),
+        (None, pd.Series(["a", None] * 375, dtype="string"), "row 1 .* has no group"),
         ("x2", None, "unknown group_column"),
         (5, None, "X has 2 columns"),
         ("x0", np.arange(750) // 25, "disagree"),
@@ -101,3 +105,9 @@ def test_groups_are_never_dropped_in_silence(rows):
 def test_bad_groups_are_refused(rows, column, groups, message):
     with pytest.raises(ValueError, match=message):
         GroupClassifier("mean", group_column=column).fit(rows[FEATURES], rows.label, groups)
+
+
+@pytest.mark.parametrize("kind", [list, np.array, pd.Series, partial(pd.Series, dtype="string")])
+def test_a_missing_class_is_refused(kind):
+    with pytest.raises(ValueError, match=r"row 2 .* has no class"):
+        GroupClassifier("mean").fit([[0], [1], [2]], kind(["a", "b", None]), groups=[1, 2, 3])

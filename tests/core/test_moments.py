@@ -24,6 +24,15 @@ def test_merged_summaries_equal_pooled_rows(shapes, dim):
     assert_allclose(pooled.scatter, centred.T @ centred, atol=1e-12)
 
 
+@pytest.mark.parametrize("stack", [(3,), (200,), (2, 100), (100, 1)])
+@pytest.mark.parametrize(("size", "dim"), [(2, 1), (2, 3), (24, 7), (25, 2)])
+def test_every_layout_gives_the_plain_moments(stack, size, dim):
+    rows = np.random.default_rng(5).integers(-99, 99, (*stack, size, dim), dtype=np.int8)
+    found, centred = moments_of(rows), rows - rows.mean(axis=-2, keepdims=True)
+    assert_allclose(found.mean, rows.mean(axis=-2), atol=1e-12)
+    assert_allclose(found.scatter, centred.mT @ centred, atol=1e-9)
+
+
 def test_pooling_keeps_the_trial_axis():
     rows = np.random.default_rng(2).normal(size=(3, 5, 4, 2))
     statistic = MeanAndScatter()
@@ -57,10 +66,11 @@ def test_merged_matrix_sums_equal_the_sum_of_all():
     assert_allclose(total, unpack(rows).sum(axis=0))
 
 
+@pytest.mark.parametrize("count", [8, 64])
 @given(st.integers(0, 99), st.sampled_from([1, 2, 6, 40]), st.sampled_from([1, 3, 12]))
-def test_absent_rows_count_for_nothing_wherever_they_stand(seed, size, dim):
+def test_absent_rows_count_for_nothing_wherever_they_stand(count, seed, size, dim):
     rng = np.random.default_rng(seed)
-    rows, absent = 1e6 + rng.normal(size=(8, size, dim)), rng.random((8, size)) < 0.4
+    rows, absent = 1e6 + rng.normal(size=(count, size, dim)), rng.random((count, size)) < 0.4
     rows[absent] = np.nan
     found = moments_of(rows, absent)
     for index, group in enumerate(rows):

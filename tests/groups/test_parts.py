@@ -59,6 +59,14 @@ def test_shuffling_depends_on_contents_alone(sizes):
     assert_array_equal(*(each.take(shuffled(each, np.random.default_rng(1))).rows for each in both))
 
 
+@given(st.integers(0, 99), st.integers(1, 60), st.sampled_from([2, 30, 10**6]))
+def test_shuffling_starts_from_the_order_of_all_the_values(seed, count, distinct):
+    rows = np.random.default_rng(seed).integers(distinct, size=(count, 3)).astype(float)
+    rows[rows == 1] = np.nan
+    found = shuffled(Groups(rows, np.ones(count, dtype=int)), np.random.default_rng(1))
+    assert_array_equal(found, np.random.default_rng(1).permutation(np.lexsort(rows.T)))
+
+
 @pytest.mark.parametrize("power", [0.0, 0.5, 1.5, 2.0])
 def test_curves_are_yeo_johnson_with_the_right_slope(power):
     values = np.linspace(-4, 9, 12)

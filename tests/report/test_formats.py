@@ -48,5 +48,23 @@ def test_text_aligns_wide_letters_and_spells_out_escape_codes():
     assert to_text(table).splitlines()[2:] == ["漢字        7", "\\x1b[2J  1234"]
 
 
+EDGES = st.sampled_from([1.0, 0.999996, 99_999.4, 99_999.6, 1e5, -1e11, 1e12, 1e-5])
+CELLS = [st.floats() | EDGES, st.integers(), st.text(), st.booleans(), st.none()]
+
+
+@given(st.one_of(*(st.lists(cells, max_size=5) for cells in [*CELLS, st.one_of(CELLS)])))
+def test_a_column_is_shown_as_its_cells_are(column):
+    lines = to_text(Table({"x": column})).split("\n")[2:-1]
+    assert [line.strip() for line in lines] == [shown(cell).strip() for cell in column]
+
+
+@given(st.text(), st.lists(st.text() | st.integers() | st.none() | st.booleans(), max_size=5))
+def test_json_has_one_line_for_each_row_whatever_its_text(name, column):
+    table = Table({f"%s {name}": column, "again": column})
+    assert to_json(table).split("\n")[1:-2] == (
+        ",\n".join(json.dumps(row, ensure_ascii=False) for row in table).split("\n")
+    )
+
+
 def test_doubt_is_not_rounded_to_certainty():
     assert [shown(p) for p in (1.0, 0.9999999, 0.92263)] == ["1", ">0.99999", "0.92263"]

@@ -47,6 +47,18 @@ def test_rule_7_compares_the_sum_of_u_with_its_threshold(drawn, cls, threshold, 
     assert_array_equal(verdicts(cls(True, threshold), *drawn), expected)
 
 
+@pytest.mark.parametrize("size", [4096, 5119])
+@pytest.mark.parametrize("decimals", [0, 9])
+def test_the_order_of_long_samples_is_that_of_their_u_however_close(size, decimals):
+    low, high = np.random.default_rng(2).normal(size=(2, size, 1))
+    rule, shifts = RankSum(), np.r_[-1, np.linspace(-0.06, 0.06, 121), 1]
+    for shift in shifts:
+        train = [low.round(decimals), (high + shift).round(decimals)]
+        u = stats.mannwhitneyu(*train[::-1]).statistic
+        weights = rule.fit([rule.statistic.reduce(rows) for rows in train])
+        assert np.sign(weights) == np.sign(u - size**2 / 2)
+
+
 def test_rule_8_takes_the_u_nearest_its_middle(drawn):
     low, high = (abs(u - 27) for u in whitney(*drawn))
     assert_array_equal(verdicts(RankNearest(), *drawn), np.sign(low - high))

@@ -105,6 +105,16 @@ def test_pandas_times_flags_and_float_labels(read, contents):
     }
 
 
+@pytest.mark.parametrize("storage", ["python", "pyarrow"])
+@pytest.mark.parametrize("gap", [np.nan, pd.NA])
+def test_pandas_text_in_columns_and_index(read, contents, storage, gap):
+    if storage == "pyarrow":
+        pytest.importorskip("pyarrow")
+    text = pd.StringDtype(storage, na_value=gap)
+    frame = pd.DataFrame(COLUMNS).astype({"group": text, "label": text})
+    assert contents(read(frame)) == contents(read(frame.set_index("group"))) == RIGHT
+
+
 def test_a_frame_is_not_changed(read):
     frame = pd.DataFrame({"x": [1.0, -999.0]})
     read(frame, missing="-999")
