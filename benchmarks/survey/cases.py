@@ -16,6 +16,8 @@ COLUMNS = (
     "growth",
     "script over us",
     "script's growth",
+    "seconds at a tenth",
+    "script over us at a tenth",
 )
 SMALL = 0.1
 
@@ -49,6 +51,8 @@ class Case(NamedTuple):
             full.seconds / full.floor,
             full.seconds / small.seconds,
             *(full.script and full.script / each for each in (full.seconds, small.script)),
+            small.seconds,
+            small.script and small.script / small.seconds,
         )
         return [*self[:3], *(x and float(f"{x:.3g}") for x in figures)]
 

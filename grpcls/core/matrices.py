@@ -44,6 +44,8 @@ class MatrixSum:
 
     df: float | None
 
+    pooling = "rows"
+
     def reduce(self, rows: Array) -> Totals:
         return Totals(rows.shape[-2], unpack(np.einsum("...ki->...i", rows, dtype=float)))
 

@@ -85,6 +85,13 @@ class Groups:
             return self
         return self.runs(self.starts[chosen], self.sizes[chosen])
 
+    def parted(self, codes: Array, count: int) -> list[Self]:
+        """Part the groups by their codes ``0, 1, ..., count - 1``, copying the rows once."""
+        whole = self.take(np.argsort(codes, kind="stable"))
+        cuts = np.cumsum(np.bincount(codes, minlength=count))[:-1]
+        rows = np.split(whole.rows, np.append(0, np.cumsum(whole.sizes))[cuts])
+        return list(map(type(self), rows, np.split(whole.sizes, cuts)))
+
     def runs(self, starts: Array, sizes: Array) -> Self:
         """Make a group of each run of rows."""
         return type(self)(self.rows.take(spans(starts, sizes), axis=0), sizes)
@@ -144,9 +151,15 @@ class Summaries:
         """Select groups by their indices or by a mask."""
         return type(self)(self.sizes[chosen], self.means[chosen], self.scatters[chosen])
 
+    def parted(self, codes: Array, count: int) -> list[Self]:
+        """Part the groups by their codes ``0, 1, ..., count - 1``."""
+        return [self.take(codes == code) for code in range(count)]
+
 
 def _of_like_size(sizes: Array, padding: int) -> list[Array]:
     """Sort groups by size, and cut them into sets that at most ``padding`` rows make equal."""
+    if len(sizes) and sizes.min() == sizes.max() > 0:
+        return [np.arange(len(sizes))]
     order = np.argsort(sizes, kind="stable")[np.count_nonzero(sizes == 0) :]
     firsts = np.flatnonzero(np.diff(sizes[order], prepend=0))
     cuts, added, before = [0], 0, 0

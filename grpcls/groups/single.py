@@ -52,7 +52,7 @@ class SingleRule:
         if traits.trains:
             groups, _ = line_up(training.groups, training.features, features)
             groups, _, left_out = _usable(groups, traits, "training rows")
-            parts = [groups.take(training.targets == code) for code in range(len(classes))]
+            parts = [*groups.parted(training.targets, len(classes))]
             notes += left_out
         problem = Problem(
             classes,

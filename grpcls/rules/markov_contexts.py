@@ -25,6 +25,8 @@ _MOST_STEPS = 2**22
 class Sequences:
     """Keep the states as they are. Pooling joins sequences with :data:`END` between them."""
 
+    pooling = "padded"
+
     def reduce(self, rows: Array) -> Array:
         return rows
 

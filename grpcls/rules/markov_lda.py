@@ -35,6 +35,8 @@ class OffsetShares:
     transitions: Transitions
     offsets: tuple[int, ...]
 
+    pooling = "padded"
+
     def reduce(self, rows: Array) -> Array:
         return self.summarise(self.transitions.reduce(rows))
 

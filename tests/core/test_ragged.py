@@ -42,3 +42,12 @@ def test_values_are_numbered_as_they_first_appear(values):
     firsts, numbers = by_appearance(np.array(values))
     assert firsts.tolist() == list(map(values.index, distinct))
     assert numbers.tolist() == list(map(distinct.index, values))
+
+
+@given(st.lists(st.tuples(st.integers(0, 5), st.integers(0, 3)), min_size=1, max_size=12))
+def test_parting_selects_each_code_in_turn(pairs):
+    sizes, codes = np.transpose(pairs)
+    groups = Groups(np.arange(sizes.sum())[:, None], sizes)
+    for code, part in zip(range(4), groups.parted(codes, 4), strict=True):
+        assert part.sizes.tolist() == sizes[codes == code].tolist()
+        assert part.rows.tolist() == groups.rows[codes[groups.owners] == code].tolist()

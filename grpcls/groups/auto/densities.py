@@ -111,7 +111,7 @@ def _projected(groups: Groups | Summaries, matrix: Array) -> Groups | Summaries:
 
 
 def _by_class(statistic: Statistic[Any], groups: Groups | Summaries, targets: Array) -> list[Any]:
-    return [pooled(statistic, groups.take(targets == code)) for code in range(targets.max() + 1)]
+    return [pooled(statistic, part) for part in groups.parted(targets, targets.max() + 1)]
 
 
 def _steadied(train: Sequence[Moments]) -> list[Moments]:

@@ -31,7 +31,7 @@ class Chains:
     def __init__(
         self, states: int, order: int, position: bool, sample: Sample, targets: Array
     ) -> None:
-        parts = [sample.rows.take(targets == code) for code in range(targets.max() + 1)]
+        parts = sample.rows.parted(targets, targets.max() + 1)
         self.contexts = count_groups(parts, states, order, position)
 
     def scores(self, sample: Sample) -> Array:
