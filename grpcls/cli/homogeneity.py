@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
-from grpcls.cli.arguments import SOURCE, assigned
+from grpcls.cli.arguments import SOURCE, TARGET, assigned
 from grpcls.cli.output import emit, output_options
 from grpcls.cli.reading import object_options
 from grpcls.core.errors import InputError
@@ -46,7 +46,7 @@ _OF_SPLIT = ("by", "clusters", "bins", "span", "drift")
 @click.option("--models", type=SOURCE, metavar="FILE", help="Known classes: adds P(homogeneous).")
 @click.option("--prior", metavar="P", help="The prior probability of a homogeneous group.")
 @click.option("--density", metavar="C", help="Bound the type II error, given this density bound.")
-@click.option("--plot", type=SOURCE, metavar="FILE", help="Save a figure: .png, .svg or .pdf.")
+@click.option("--plot", type=TARGET, metavar="FILE", help="Save a figure: .png, .svg or .pdf.")
 @output_options
 @object_options
 def command(data: tuple[str, ...], format: str, output: Path | None, **settings: Any) -> None:

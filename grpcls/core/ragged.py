@@ -10,6 +10,8 @@ from grpcls.core.arrays import GAP, Array
 
 STACK_NUMBERS = 2**18
 """Numbers in one dense stack: small enough to stay in the processor's cache."""
+BLOCK_NUMBERS = 2**16
+"""Numbers in a block of rows that several passes go over while it is in the cache."""
 MATRIX_NUMBERS = 2**22
 """Numbers in a stack's covariance matrices, should a rule form them."""
 FEW_FEATURES = 16

@@ -9,14 +9,11 @@ import numpy as np
 from grpcls.core.arrays import Array
 from grpcls.core.decision import Trained, winners
 from grpcls.core.protocols import ChecksTraining, Problem, Rule, Traits, adapted, traits_of
-from grpcls.core.ragged import padding_of
+from grpcls.core.ragged import BLOCK_NUMBERS, padding_of
 from grpcls.core.rows import Rows
 from grpcls.core.shapes import Shape
 from grpcls.rules.normal import Covariance, NormalBayes, NormalPlugin
 from grpcls.rules.optimal import Optimal
-
-BLOCK_NUMBERS = 2**16
-"""Rows vote a block at a time, so that their scores stay in the processor's cache."""
 
 
 @dataclass(frozen=True)

@@ -37,12 +37,11 @@ class Coded(NamedTuple):
 
 def code(column: pl.Series) -> Coded:
     """Code a column's values exactly as they are. A run of equal values is looked up once."""
-    column = column.rechunk()
-    starts = np.flatnonzero(np.append(True, column[1:].ne_missing(column[:-1]).to_numpy()))
-    if 2 * len(starts) > len(column):  # the runs are too short to pay
+    heads = np.append(True, column[1:].ne_missing(column[:-1]).to_numpy())
+    if 2 * np.count_nonzero(heads) > len(column):  # the runs are too short to pay
         return _coded(as_text(column))
-    codes, names = _coded(as_text(column[starts]))
-    return Coded(np.repeat(codes, np.diff(starts, append=len(column))), names)
+    codes, names = _coded(as_text(column.filter(pl.Series(heads))))
+    return Coded(np.repeat(codes, np.diff(np.flatnonzero(heads), append=len(column))), names)
 
 
 def _coded(text: pl.Series) -> Coded:

@@ -6,6 +6,7 @@ import numpy as np
 
 from grpcls.core.arrays import Array
 from grpcls.core.linalg import BLOCK, Definite, diagonal, gram, squared_length
+from grpcls.core.ragged import BLOCK_NUMBERS
 
 TOLERANCE = 1e-9
 """The fit has converged when a step moves it by less than this, in units of its own scale."""
@@ -14,8 +15,6 @@ NEAR = 0.5
 """A step shorter than this can be lengthened by half, and leave the scale positive definite."""
 COLLAPSE = 1e-50
 """A spread that falls to this share of the sample's own is on its way to zero."""
-BLOCK_NUMBERS = 2**16
-"""A long sample is gone through in blocks that stay in the processor's cache."""
 
 
 def fit_student(
