@@ -66,7 +66,8 @@ def autoregression(train: np.ndarray, groups: np.ndarray) -> np.ndarray:
 
 
 def optimal(train: np.ndarray, groups: np.ndarray) -> np.ndarray:
-    return stats.norm.logpdf(groups).sum(axis=(1, 2))
+    """Score by a known centre, for which a row stands, and a unit covariance."""
+    return -np.sum((groups - train[0]) ** 2, axis=(1, 2))
 
 
 def random_effects(train: np.ndarray, groups: np.ndarray) -> np.ndarray:
@@ -99,10 +100,11 @@ def serial_concordance(readings: np.ndarray) -> float:
     p_values = []
     for view in (readings, np.abs(readings - np.median(readings, axis=0))):
         ranks = stats.rankdata(view, axis=0)
-        ranks -= ranks.mean(axis=1, keepdims=True)
+        (objects, rounds), means = ranks.shape, ranks.mean(axis=1, keepdims=True)
+        ranks -= means
         rho = np.vdot(ranks[:, 1:], ranks[:, :-1]) / np.vdot(ranks, ranks)
-        statistic = stats.friedmanchisquare(*view).statistic * (1 - rho) / (1 + rho)
-        p_values.append(stats.chi2.sf(statistic, len(view) - 1))
+        friedman = 12 * rounds * means.var() / (objects + 1)
+        p_values.append(stats.chi2.sf(friedman * (1 - rho) / (1 + rho), objects - 1))
     return 2 * min(p_values)
 
 

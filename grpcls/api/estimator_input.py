@@ -1,5 +1,6 @@
 """The arrays and data frames that scikit-learn passes around, as groups of checked values."""
 
+import sys
 from collections.abc import Sequence
 from typing import Any, NamedTuple
 
@@ -63,7 +64,8 @@ def read_grouped(
 def one_per_row(values: Any, what: str, **options: Any) -> Array:
     """Return the rows' groups or classes as an array, none of them missing."""
     array: Array = column_or_1d(values, **options)
-    if (missing := np.asarray(values.isna()) if hasattr(values, "isna") else _missing(array)).any():
+    cells = np.array(values, dtype=object) if isinstance(values, list | tuple) else array
+    if (missing := _missing(cells)).any():  # among text, NumPy would spell a NaN out
         raise InputError(f"row {missing.argmax()} (from 0) has no {what}. Give it one.")
     return array
 
@@ -92,6 +94,8 @@ def _typed(columns: dict[str, Array]) -> dict[str, Array]:
 
 
 def _missing(values: Array) -> Array:
+    if pandas := sys.modules.get("pandas"):  # its NA cannot be compared
+        return np.asarray(pandas.isna(values))
     missing = np.asarray(values != values)
     return missing | (values == None) if values.dtype == object else missing  # noqa: E711
 

@@ -72,7 +72,7 @@ def asymmetric(matrices: Array) -> Array:
 def gram(rows: Array) -> Array:
     """Return the sum of the outer products of ``rows``, ``(..., count, dim)``."""
     count, dim = rows.shape[-2:]
-    is_stack_innermost = rows.strides[-3:-2] == (rows.itemsize,)
+    is_stack_innermost = rows.strides[-3:-2] == (rows.itemsize,)  # as entries_last lays it out
     if dim == 1 or count <= 1 or (is_stack_innermost and in_lock_step(rows.shape[:-2], dim)):
         return np.asarray(np.einsum("...ki,...kj->...ij", rows, rows))
     return np.asarray(rows.mT @ rows)
@@ -133,7 +133,7 @@ class Definite:
         """Return ``L^-1 v`` for one vector ``(..., dim)`` per matrix."""
         *stack, dim, _ = self.matrix.shape
         if math.prod(stack) == 1 and vectors.ndim > len(stack):
-            return _transform_by_triangle(vectors, self.whitener.reshape(dim, dim))
+            return self._whiten_by_one(vectors)
         if dim == 1:
             return np.asarray(vectors / self.lower[..., 0])
         if in_lock_step(tuple(stack), dim):
@@ -145,8 +145,19 @@ class Definite:
     def whiten_rows(self, rows: Array) -> Array:
         """Return ``L^-1 v`` for many rows ``(..., count, dim)`` per matrix."""
         if self.matrix.ndim == 2:
-            return _transform_by_triangle(rows, self.whitener)
+            return self._whiten_by_one(rows)
         return np.asarray(rows @ np.ascontiguousarray(self.whitener.mT))
+
+    def _whiten_by_one(self, vectors: Array) -> Array:
+        """Whiten any number of vectors by a lone matrix."""
+        whitener = self.whitener.reshape(self.matrix.shape[-2:])
+        if self._is_large_diagonal:
+            return np.asarray(vectors * diagonal(whitener))
+        return _transform_by_triangle(vectors, whitener)
+
+    @cached_property
+    def _is_large_diagonal(self) -> bool:
+        return bool(BLOCK < self.matrix.shape[-1] == np.count_nonzero(self.whitener))
 
     def distance(self, vectors: Array) -> Array:
         """Return the squared Mahalanobis length ``v' P^-1 v``."""

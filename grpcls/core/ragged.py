@@ -45,12 +45,12 @@ def run_heads(values: Array) -> Array:
 
 
 def by_appearance(values: Array) -> tuple[Array, Array]:
-    """Number values as they first appear. Return the place of each first, and all the numbers.
-
-    A run of equal values is looked up once, and objects are compared as text.
-    """
-    runs = np.flatnonzero(run_heads(values))
-    keys = values[runs].astype(str if values.dtype == object else values.dtype)
+    """Number values as they first appear. Return the place of each first, and all the numbers."""
+    runs = np.flatnonzero(run_heads(values))  # each is looked up once
+    keys = values[runs]
+    if keys.dtype == object:  # these are slow to sort, and may have no order
+        seen: dict[object, int] = {}
+        keys = np.array([seen.setdefault(key, len(seen)) for key in keys])
     _, firsts, codes = np.unique(keys, return_index=True, return_inverse=True)
     numbers = np.argsort(np.argsort(firsts))[codes]
     return runs[np.sort(firsts)], np.repeat(numbers, np.diff(runs, append=len(values)))

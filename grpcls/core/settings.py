@@ -228,6 +228,11 @@ def _fraction(value: Any) -> Fraction:
     raise _expected("a finite number, such as 2, 0.5 or 1e-3", value)
 
 
+def _real(value: Any) -> float:
+    is_ready = isinstance(value, float) and math.isfinite(value) and value != 0  # not -0.0
+    return float(value if is_ready else _fraction(value))
+
+
 def _integer(value: Any) -> int:
     number = _fraction(value)
     if number.denominator != 1:
@@ -259,7 +264,7 @@ def _expected(what: str, value: object) -> InputError:
 
 _SCALARS: dict[Any, Callable[[Any], Any]] = {
     Fraction: _fraction,
-    float: lambda value: float(_fraction(value)),
+    float: _real,
     int: _integer,
     bool: _boolean,
     str: _text,

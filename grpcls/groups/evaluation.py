@@ -143,7 +143,8 @@ def _summary(outcomes: Mapping[str, Outcome], truths: Array) -> Iterator[Sequenc
 def _confusion(outcomes: Mapping[str, Outcome], truths: Array, classes: Sequence[str]) -> Table:
     rows, answers = [], [None, *classes]
     for name, outcome in outcomes.items():
-        counts = np.bincount(truths * len(answers) + outcome.verdicts.predicted + 1)
+        given = outcome.verdicts.predicted + 1  # no answer is -1
+        counts = np.bincount(truths * len(answers) + given)
         for pair in np.flatnonzero(counts).tolist():
             truth, answer = divmod(pair, len(answers))
             rows.append((name, classes[truth], answers[answer], int(counts[pair])))

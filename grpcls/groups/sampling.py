@@ -22,11 +22,18 @@ def shuffled(groups: Groups | Summaries, rng: Generator) -> Array:
         columns = groups.rows[:, :_KEY_NUMBERS]
         keys = columns[spaced_rows(groups, _KEY_NUMBERS // columns.shape[1])]
     keys = keys.reshape(len(groups), -1)
-    order = np.argsort(keys[:, -1], kind="stable")
-    rises = np.r_[True, keys[order[1:], -1] > keys[order[:-1], -1], True]
-    tied = order[doubtful := ~(rises[1:] & rises[:-1])]  # only these need the other keys
-    order[doubtful] = tied[np.lexsort([groups.sizes[tied], *keys[tied].T])]
-    return rng.permutation(order)
+    return rng.permutation(_lexsort([groups.sizes, *keys.T]))
+
+
+def _lexsort(keys: list[Array]) -> Array:
+    """Return ``np.lexsort(keys)``, sorting by the lesser keys only where the last is tied."""
+    order = np.argsort(keys[-1], kind="stable")
+    ordered = keys[-1][order]
+    rises = np.r_[True, ordered[1:] > ordered[:-1], True]
+    is_tied = ~(rises[1:] & rises[:-1])
+    tied = order[is_tied]
+    order[is_tied] = tied[np.lexsort([key[tied] for key in keys])]
+    return order
 
 
 def spaced_rows(groups: Groups, count: int) -> Array:

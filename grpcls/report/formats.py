@@ -29,9 +29,10 @@ def to_json(value: object) -> str:
     """Write a table as a list with one object per row and line, or write any other value."""
     if not isinstance(value, Table):
         return json.dumps(_plain(value), ensure_ascii=False, indent=2) + "\n"
-    row = ", ".join(f"{key.replace('%', '%%')}: %s" for key in _encoded(list(value.columns)))
-    rows = zip(*map(_encoded, value.columns.values()), strict=True)
-    return "[\n" + ",\n".join(map(f"{{{row}}}".__mod__, rows)) + "\n]\n"
+    columns = zip(_encoded(list(value.columns)), value.columns.values(), strict=True)
+    members = ([f"{key}: {cell}" for cell in _encoded(column)] for key, column in columns)
+    rows = ("{" + ", ".join(row) + "}" for row in zip(*members, strict=True))
+    return "[\n" + ",\n".join(rows) + "\n]\n"
 
 
 def _encoded(cells: Sequence[Cell]) -> list[str]:

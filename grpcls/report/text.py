@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable, Sequence
+from itertools import repeat
 
 from grpcls.core.table import Cell, Table
 
@@ -69,10 +70,11 @@ def to_text(table: Table) -> str:
 def _all_shown(column: Sequence[Cell]) -> Iterable[str]:
     """Apply :func:`shown` to a long column, with no call for the values that need no care."""
     kinds = set(map(type, column))
-    if kinds <= {str, int} and "".join(texts := list(map(str, column))).isprintable():
-        return texts
-    if kinds == {float}:
-        texts = list(map(f"%.{DIGITS}g".__mod__, column))
-        pairs = zip(column, texts, strict=True)
+    if kinds <= {str, int}:
+        texts = list(map(str, column))
+        if "".join(texts).isprintable():
+            return texts
+    if kinds == {float}:  # only those that round to 1, or take a positive exponent, need care
+        pairs = zip(column, map(format, column, repeat(f".{DIGITS}g")), strict=True)
         return [shown(value) if text == "1" or "+" in text else text for value, text in pairs]
     return map(shown, column)

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from functools import cached_property
 from typing import Any, Self
 
 import numpy as np
@@ -24,7 +25,7 @@ class Optimal:
     _laws: tuple[Any, ...] = ()
     _sufficient: Statistic[Any] | None = None
 
-    @property
+    @cached_property
     def traits(self) -> Traits:
         states = any(isinstance(law, HasStates) for law in self._laws)
         return Traits(likelihood=True, trains=False, reads="states" if states else "numbers")

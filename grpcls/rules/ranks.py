@@ -40,7 +40,7 @@ class _SumRule:
             return np.ones(1)
         first, second = train
         dim, size = second.shape[-2:]
-        if dim == 1 and size >= 4 * _QUANTILES:  # only the sign counts, which quantiles may settle
+        if dim == 1 and size >= 4 * _QUANTILES:  # the sign decides, and quantiles may settle it
             rough = _rise(first, np.ascontiguousarray(second[..., :: size // _QUANTILES]))
             if (np.abs(rough) > 2 / _QUANTILES).all():
                 return rough

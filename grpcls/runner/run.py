@@ -92,7 +92,9 @@ def _plain(tree: Any) -> Any:
         return {str(key): _plain(item) for key, item in tree.items()}
     if is_list(tree):
         return [_plain(item) for item in tree]
+    if isinstance(tree, float):
+        return float(tree)
     if is_number(tree) and str(tree).lstrip("-").replace(".", "", 1).isdigit():
         number = convert(tree, float if "." in str(tree) else int)
         return number if str(number) == str(tree) else tree
-    return tree if tree is None or isinstance(tree, bool | float) else str(tree)
+    return tree if tree is None or isinstance(tree, bool) else str(tree)

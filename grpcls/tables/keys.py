@@ -14,6 +14,7 @@ from grpcls.tables.sheet import Sheet, as_text, normalized, quoted, trimmed
 
 _VISIBLE = "[!-~]*"
 _ONE_CASE = "[-_0-9a-z]*|[-_0-9A-Z]*"
+"""Names so spelled cannot differ only in case or a final stop."""
 
 
 class Coded(NamedTuple):
@@ -105,8 +106,10 @@ def read_groups(sheet: Sheet, column: str, layout: Layout) -> Coded:
 
 def read_labels(sheet: Sheet, column: str, layout: Layout) -> Coded:
     """Code each row's label, with a gap where it is empty."""
-    head = sheet[column].head(10 * MAX_CLASSES)  # the first rows show most excess at once
-    for cells in (head, sheet[column]) if head.n_unique() > MAX_CLASSES else (sheet[column],):
+    tries = [sheet[column].head(10 * MAX_CLASSES), sheet[column]]
+    if tries[0].n_unique() <= MAX_CLASSES:  # else the first rows alone may show the excess at once
+        del tries[0]
+    for cells in tries:
         labels = code_names(cells)
         if missing := items(layout.missing):
             labels = labels.renamed(labels.names.set(labels.names.is_in(missing), None))

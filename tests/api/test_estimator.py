@@ -107,7 +107,15 @@ def test_bad_groups_are_refused(rows, column, groups, message):
         GroupClassifier("mean", group_column=column).fit(rows[FEATURES], rows.label, groups)
 
 
-@pytest.mark.parametrize("kind", [list, np.array, pd.Series, partial(pd.Series, dtype="string")])
-def test_a_missing_class_is_refused(kind):
+@pytest.mark.parametrize("kind", [list, partial(np.array, dtype=object), pd.Series])
+@pytest.mark.parametrize("gap", [None, np.nan, pd.NA])
+def test_a_missing_class_is_refused(kind, gap):
     with pytest.raises(ValueError, match=r"row 2 .* has no class"):
-        GroupClassifier("mean").fit([[0], [1], [2]], kind(["a", "b", None]), groups=[1, 2, 3])
+        GroupClassifier("mean").fit([[0], [1], [2]], kind(["a", "b", gap]), groups=[1, 2, 3])
+
+
+@pytest.mark.parametrize("ids", [[1, 1.0, "b", "b"], [1, "b", 1.0, "b"]])
+def test_equal_ids_are_one_group_wherever_they_stand(ids):
+    rows = np.c_[:4]
+    model = GroupClassifier("mean").fit(rows, list("aabb"), groups=range(4))
+    assert model.predict_groups(rows, np.array(ids, dtype=object))["size"] == [2, 2]

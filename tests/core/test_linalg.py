@@ -27,6 +27,14 @@ def test_definite_matches_explicit_inverses(stack, dim):
     assert_allclose(np.sum(definite.whiten_rows(rows) ** 2, axis=(-2, -1)), distances.sum(axis=0))
 
 
+@pytest.mark.parametrize("corner", [0, 0.5])
+def test_a_large_matrix_whitens_alike_whether_or_not_it_is_diagonal(corner):
+    matrix, rows = np.diag(np.arange(1.0, 41)), np.random.default_rng(1).normal(size=(6, 40))
+    matrix[0, -1] = matrix[-1, 0] = corner
+    expected = np.linalg.solve(np.linalg.cholesky(matrix), rows.T).T
+    assert_allclose(Definite(matrix).whiten_rows(rows), expected)
+
+
 @pytest.mark.parametrize("count", [5, 500])
 @pytest.mark.parametrize("unit", [1e-6, 1, 1e6])
 def test_a_bad_matrix_gives_nan_and_spares_the_others(count, unit):
