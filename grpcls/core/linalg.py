@@ -72,7 +72,9 @@ def asymmetric(matrices: Array) -> Array:
 def gram(rows: Array) -> Array:
     """Return the sum of the outer products of ``rows``, ``(..., count, dim)``."""
     count, dim = rows.shape[-2:]
-    is_stack_innermost = rows.strides[-3:-2] == (rows.itemsize,)  # as entries_last lays it out
+    is_stack_innermost = (
+        rows.itemsize in rows.strides[:-2] and rows.itemsize not in rows.strides[-2:]
+    )
     if dim == 1 or count <= 1 or (is_stack_innermost and in_lock_step(rows.shape[:-2], dim)):
         return np.asarray(np.einsum("...ki,...kj->...ij", rows, rows))
     return np.asarray(rows.mT @ rows)

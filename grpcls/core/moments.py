@@ -157,6 +157,8 @@ def _room_for(rows: Array) -> Array:
     if dim < 8 and length > 24:
         return np.empty((*stack, dim, length)).mT
     if dim < 8 and in_lock_step(tuple(stack), dim):
+        if stack[0] > stack[-1]:
+            return np.empty(rows.shape, order="F")
         return entries_last(np.empty((length, dim, *stack)))
     return np.empty_like(rows, dtype=float)
 

@@ -19,7 +19,7 @@ def associations(readings: Array, pearson: Pearson) -> dict[str, Array]:
     return {
         "kendall_w": Ranks(readings).concordance,
         "kendall_tau": mean_tau(readings),
-        "chuprov_t": pearson.table(Pool.of(readings)).chuprov,
+        "chuprov_t": pearson.table(Pool(readings)).chuprov,
     }
 
 

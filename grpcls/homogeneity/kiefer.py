@@ -37,9 +37,9 @@ class _Kiefer(Pooled):
         return pool.values
 
     def run(self, readings: Array) -> Outcome:
-        pool = Pool.of(readings)
-        ties, totals = run_lengths(pool.values), pool.sizes.sum(axis=-1)
-        outcome = undecided(statistics(self.kind, pool.owners, ties, pool.weights, totals))
+        pool = Pool(readings)
+        owners, ties, totals = pool.owners, run_lengths(pool.values), pool.sizes.sum(axis=-1)
+        outcome = undecided(statistics(self.kind, owners, ties, pool.weights, totals))
         sizable = ((pool.sizes >= LIMIT_SIZE) | (pool.sizes == 0)).all(axis=-1) | (totals > HUGE)
         smooth = ties.max(axis=-1) <= LARGEST_TIE * totals
         limit = self.takes_limit((totals > MOST_SHUFFLED) & sizable & smooth) & pool.defined

@@ -47,17 +47,21 @@ class Pearson(Pooled):
         """Return the number of quantile bins for objects with this many readings."""
         return np.asarray(self.bins or np.clip(rounds // LEAST_EXPECTED, 2, MOST_BINS))
 
-    def cells(self, pool: Pool) -> Array:
+    def cuts(self, pool: Pool) -> Array:
+        """Return where each group's bins begin, but for the first. NaN stands for no bin."""
         if self.edges:
-            bins = np.searchsorted(np.sort(self.edges), pool.values, side="right")
-            return np.where(np.isnan(pool.values), np.nan, bins)
+            return np.tile(np.sort(self.edges), (len(pool.sizes), 1))
         totals = pool.sizes.sum(axis=-1, keepdims=True)
         objects = np.maximum(np.count_nonzero(pool.sizes, axis=-1, keepdims=True), 1)
-        bins = _quantile_bins(pool.values, totals, self.bin_count(totals // objects))
+        return _quantile_cuts(pool.values, totals, self.bin_count(totals // objects))
+
+    def cells(self, pool: Pool) -> Array:
+        pairs = zip(self.cuts(pool), pool.values, strict=True)
+        bins = [np.searchsorted(cuts, values, side="right") for cuts, values in pairs]
         return np.where(np.isnan(pool.values), np.nan, bins)
 
     def run(self, readings: Array) -> Outcome:
-        pool = Pool.of(readings)
+        pool = Pool(readings)
         table = self.table(pool)
         outcome, defined = undecided(table.chi_square), pool.defined & (table.freedom > 0)
         needed = np.where(table.freedom < LARGE_FREEDOM, LEAST_EXPECTED, 0.9)
@@ -69,33 +73,29 @@ class Pearson(Pooled):
         return outcome
 
     def describe(self, readings: Array, alpha: float) -> dict[str, Array]:
-        table = self.table(Pool.of(readings))
+        table = self.table(Pool(readings))
         return {"freedom": table.freedom, "miss_if_as_observed": pearson_miss(table, alpha)}
 
     def table(self, pool: Pool) -> Contingency:
         """Measure each group's table of counts, objects by bins."""
-        bins = self.cells(pool)
-        read = ~np.isnan(bins)
-        groups, objects = pool.sizes.shape
-        width = len(self.edges) + 1 if self.edges else self.bins or MOST_BINS
-        cells = ((np.arange(groups)[:, None] * objects + pool.owners) * width + bins)[read]
-        counts = np.bincount(cells.astype(np.intp), minlength=groups * objects * width)
-        return contingency(counts.reshape(groups, objects, width))
+        under = pool.under(self.cuts(pool))
+        return contingency(np.diff(under, prepend=0, append=pool.sizes[..., None]))
 
 
-def _quantile_bins(values: Array, totals: Array, count: Array) -> Array:
-    """Return the bin of each sorted value. A tie goes whole to the bin of its middle."""
+def _quantile_cuts(values: Array, totals: Array, count: Array) -> Array:
+    """Cut sorted values into ``count`` bins. A tie goes whole to the bin of its middle."""
     groups, length = values.shape
     is_new = run_heads(values)  # each missing value is new too
-    starts, rows = np.append(np.flatnonzero(is_new), is_new.size), np.arange(groups)[:, None]
+    starts, firsts = np.append(np.flatnonzero(is_new), is_new.size), np.c_[:groups] * length
     # A bin begins at one end of the tie that holds its quantile.
     numbers = np.arange(1, count.max())
     places = np.ceil(numbers * totals / count - 0.5).astype(np.intp).clip(0, length - 1)
-    ties = np.searchsorted(starts, rows * length + places, side="right")
-    first, last = starts[ties - 1] - rows * length, starts[ties] - rows * length
-    begins = np.where((first + last) * count >= 2 * numbers * totals, first, last)
-    steps = np.zeros((groups, length + 1), dtype=np.int32)
-    np.add.at(steps, (rows, begins), numbers < count)
-    few = np.count_nonzero(is_new, axis=-1) - length + totals[:, 0] <= count.reshape(-1)
-    steps[few, 0], steps[few, 1:-1] = 0, is_new[few, 1:]
-    return np.cumsum(steps[:, :-1], axis=-1, dtype=np.int32)
+    ties = np.searchsorted(starts, firsts + places, side="right")
+    low, high = starts[ties - 1] - firsts, starts[ties] - firsts
+    begins = np.where((low + high) * count >= 2 * numbers * totals, low, high)
+    # With few distinct values, each begins a bin.
+    heads = np.searchsorted(starts, firsts)
+    few = np.searchsorted(starts, firsts + totals) - heads <= count
+    begins = np.where(few, starts.take(heads + numbers, mode="clip") - firsts, begins)
+    cuts = values.take(firsts + begins, mode="clip")
+    return np.where((numbers < count) & (begins < totals), cuts, np.nan)

@@ -6,7 +6,8 @@ independent readings in steady conditions, unless told to shuffle within rounds 
 
 from abc import abstractmethod
 from dataclasses import dataclass
-from typing import ClassVar, NamedTuple
+from functools import cached_property
+from typing import ClassVar
 
 import numpy as np
 
@@ -18,23 +19,45 @@ from grpcls.homogeneity.protocols import View
 from grpcls.homogeneity.resampling import Resampled
 
 
-class Pool(NamedTuple):
+@dataclass(frozen=True, eq=False)
+class Pool:
     """Each group's readings in rising order, ``(groups, objects * rounds)``, the missing last."""
 
-    values: Array
-    owners: Array
-    places: Array
-    """Where each stands among its group's readings, object after object."""
-    sizes: Array
-    """``(groups, objects)``: the readings of each object."""
+    readings: Array
 
-    @classmethod
-    def of(cls, readings: Array) -> "Pool":
-        flat = readings.reshape(len(readings), -1)
-        order = flat.argsort()
-        sizes = np.count_nonzero(~np.isnan(readings), axis=-1)
-        values = flat.take(order + np.arange(0, flat.size, flat.shape[1])[:, None])
-        return cls(values, order // readings.shape[-1], order, sizes)
+    @cached_property
+    def values(self) -> Array:
+        flat = self.readings.reshape(len(self.readings), -1)
+        if "places" not in vars(self):  # sorting is several times quicker than finding the order
+            return np.sort(flat)
+        return np.asarray(flat.take(self.places + np.c_[: flat.size : flat.shape[1]]))
+
+    @cached_property
+    def places(self) -> Array:
+        """Where each stands among its group's readings, object after object."""
+        return self.readings.reshape(len(self.readings), -1).argsort()
+
+    @property
+    def owners(self) -> Array:
+        return np.asarray(self.places // self.readings.shape[-1])
+
+    @cached_property
+    def sizes(self) -> Array:
+        """``(groups, objects)``: the readings of each object."""
+        return np.asarray(np.count_nonzero(~np.isnan(self.readings), axis=-1))
+
+    def under(self, cuts: Array) -> Array:
+        """Count each object's readings under its group's ``cuts``, as ``(groups, objects, cuts)``.
+
+        All of them lie under a NaN. The binary searches run in lock step.
+        """
+        ordered, rounds = np.sort(self.readings).ravel(), self.readings.shape[-1]
+        firsts = rounds * np.arange(self.sizes.size).reshape(*self.sizes.shape, 1)
+        under = np.zeros((*self.sizes.shape, cuts.shape[-1]), dtype=np.intp)
+        for step in 2 ** np.arange(rounds.bit_length())[::-1]:
+            ahead = np.minimum(under + step, rounds)
+            under += (ahead - under) * (ordered[firsts + ahead - 1] < cuts[:, None])
+        return np.where(np.isnan(cuts[:, None]), self.sizes[..., None], under)
 
     @property
     def weights(self) -> Array:
@@ -81,7 +104,7 @@ class Pooled(Resampled):
         return [View("level", readings)]
 
     def design(self, readings: Array) -> Design:
-        pool = Pool.of(readings[None])
+        pool = Pool(readings[None])
         read = slice(pool.sizes.sum())
         lengths = run_lengths(self.cells(pool))[0, read]
         if not self.within_rounds:
@@ -95,10 +118,10 @@ class Pooled(Resampled):
 
     def oddness(self, readings: Array) -> Array:
         """Return each object's share of the distance between distributions, at 20 quantiles."""
-        pool = Pool.of(readings)
+        pool = Pool(readings)
         places = pool.sizes.sum(axis=-1, keepdims=True) * np.arange(1, 40, 2) // 40
         cuts = np.take_along_axis(pool.values, places, axis=-1)
-        under = np.stack([(readings <= cut[:, None, None]).sum(-1) for cut in cuts.T], axis=-1)
+        under = pool.under(np.nextafter(cuts, np.inf))
         shares = under.sum(axis=1) / np.maximum(pool.sizes.sum(axis=-1, keepdims=True), 1)
         gaps = under - pool.sizes[..., None] * shares[:, None]
         return np.asarray(np.square(gaps).mean(axis=-1) * pool.weights)

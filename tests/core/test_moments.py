@@ -24,7 +24,7 @@ def test_merged_summaries_equal_pooled_rows(shapes, dim):
     assert_allclose(pooled.scatter, centred.T @ centred, atol=1e-12)
 
 
-@pytest.mark.parametrize("stack", [(3,), (200,), (2, 100), (100, 1)])
+@pytest.mark.parametrize("stack", [(3,), (200,), (2, 100), (100, 2)])
 @pytest.mark.parametrize(("size", "dim"), [(2, 1), (2, 3), (24, 7), (25, 2)])
 def test_every_layout_gives_the_plain_moments(stack, size, dim):
     rows = np.random.default_rng(5).integers(-99, 99, (*stack, size, dim), dtype=np.int8)

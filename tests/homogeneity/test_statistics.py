@@ -77,7 +77,7 @@ def test_pearson_matches_scipy_on_given_edges(rng):
 
 @given(SMALL, st.integers(2, 5))
 def test_pearson_puts_a_tie_in_the_bin_of_its_middle(readings, bins):
-    pool = Pool.of(readings)
+    pool = Pool(readings)
     for values, found in zip(pool.values, Pearson(bins=bins).cells(pool), strict=True):
         read = values[~np.isnan(values)]
         expected = np.floor((stats.rankdata(read) - 0.5) * bins / len(read))
