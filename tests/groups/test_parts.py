@@ -8,13 +8,14 @@ from numpy.testing import assert_allclose, assert_array_equal
 from scipy import stats
 from scipy.optimize import approx_fprime
 from sklearn.covariance import LedoitWolf
+from sklearn.ensemble import ExtraTreesClassifier
 
 from grpcls.core.ragged import Groups
 from grpcls.groups.auto.blend import Truths, calibrate, log_posteriors, unlike
 from grpcls.groups.auto.profiles import profiles
 from grpcls.groups.auto.scaling import Curve
 from grpcls.groups.auto.sequences import Vocabulary
-from grpcls.groups.auto.tabular import Discriminant
+from grpcls.groups.auto.tabular import DEPTH, TREES, Discriminant, Forest
 from grpcls.groups.sampling import NEVER_HELD_OUT, deal, fair_sample, pieces, shuffled, thinned
 
 SIZES = st.lists(st.integers(1, 40), min_size=1, max_size=12).map(np.array)
@@ -65,6 +66,16 @@ def test_shuffling_starts_from_the_order_of_all_the_values(seed, count, distinct
     rows[rows == 1] = np.nan
     found = shuffled(Groups(rows, np.ones(count, dtype=int)), np.random.default_rng(1))
     assert_array_equal(found, np.random.default_rng(1).permutation(np.lexsort(rows.T)))
+
+
+def test_the_forest_is_that_of_scikit_learn():
+    table, new = np.random.default_rng(1).normal(size=(2, 90, 4))
+    targets = np.arange(90) % 3
+    plain = ExtraTreesClassifier(
+        TREES, max_depth=DEPTH, min_samples_leaf=3, max_features=2, random_state=0
+    ).fit(table, targets)
+    expected = np.log(3 * plain.predict_proba(new) + 0.1)
+    assert_allclose(Forest(table, targets, leaf=3).scores(new), expected, atol=1e-12)
 
 
 @pytest.mark.parametrize("power", [0.0, 0.5, 1.5, 2.0])

@@ -5,7 +5,8 @@ from typing import Protocol
 
 import numpy as np
 from scipy.linalg import cho_factor, cho_solve
-from sklearn.ensemble import ExtraTreesClassifier
+from sklearn import config_context
+from sklearn.tree import ExtraTreeClassifier
 
 from grpcls.core.arrays import Array
 from grpcls.core.linalg import squared_length
@@ -139,22 +140,31 @@ class Kernel:
 
 
 class Forest:
-    """Extremely randomised trees."""
+    """Extremely randomised trees.
+
+    They are those of ``ExtraTreesClassifier(random_state=0)``, which on a small table spends most
+    of its time in cloning and checking them.
+    """
 
     def __init__(self, table: Array, targets: Array, leaf: int = 1) -> None:
         tried = max(1, int(min(0.3 * table.shape[1] + 0.8, 2 * table.shape[1] ** 0.5)))
         chosen = fair_sample(targets, min(MOST_FOREST_GROUPS, FOREST_WORK / tried))
         self.shares = np.bincount(targets[chosen]) / chosen.sum()
-        self.forest = ExtraTreesClassifier(
-            TREES,
-            max_depth=DEPTH,
-            min_samples_leaf=leaf + int(chosen.sum()) // 1500,
-            max_features=tried,
-            random_state=0,
-        ).fit(np.asfortranarray(table[chosen], np.float32), targets[chosen])
+        table, targets = np.asfortranarray(table[chosen], np.float32), targets[chosen]
+        state, self.trees = np.random.RandomState(0), []
+        least = leaf + len(table) // 1500
+        with config_context(skip_parameter_validation=True):
+            for seed in state.randint(2**31 - 1, size=TREES):
+                state.seed(seed)  # far quicker than making a new one
+                tree = ExtraTreeClassifier(
+                    max_depth=DEPTH, min_samples_leaf=least, max_features=tried, random_state=state
+                )
+                self.trees.append(tree.fit(table, targets, check_input=False))
 
     def scores(self, table: Array) -> Array:
-        return np.asarray(np.log(self.forest.predict_proba(table) / self.shares + 0.1))
+        table = table.astype(np.float32, order="C")
+        votes = sum(tree.predict_proba(table, check_input=False) for tree in self.trees)
+        return np.asarray(np.log(votes / TREES / self.shares + 0.1))
 
 
 def squared_distances(rows: Array, others: Array) -> Array:
