@@ -15,6 +15,7 @@ NAMES = (
     "concordance",
     "classify_file",
     "real_data",
+    "ragged_auto",
     "runner",
 )
 
