@@ -38,7 +38,8 @@ class _Kiefer(Pooled):
 
     def run(self, readings: Array) -> Outcome:
         pool = Pool(readings)
-        owners, ties, totals = pool.owners, run_lengths(pool.values), pool.sizes.sum(axis=-1)
+        owners = pool.owners  # first, so that the values follow from the order with no second sort
+        ties, totals = run_lengths(pool.values), pool.sizes.sum(axis=-1)
         outcome = undecided(statistics(self.kind, owners, ties, pool.weights, totals))
         sizable = ((pool.sizes >= LIMIT_SIZE) | (pool.sizes == 0)).all(axis=-1) | (totals > HUGE)
         smooth = ties.max(axis=-1) <= LARGEST_TIE * totals

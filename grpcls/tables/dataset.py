@@ -89,8 +89,9 @@ def read_dataset(
         )
     _ = grouping.labels  # too many classes are refused before the slower work
     groups, features, values = _Reader(sheet, layout, grouping, states, like).read()
-    names, (classes, targets) = groups.names, grouping.labels_of(groups)
-    return Dataset(sheet.source, names, classes, targets, features, values, tuple(sheet.notes))
+    classes, targets = grouping.labels_of(groups)
+    notes = tuple(sheet.notes)
+    return Dataset(sheet.source, groups.names, classes, targets, features, values, notes)
 
 
 _Contents = tuple[Coded, tuple[Feature, ...], Groups | Summaries]
